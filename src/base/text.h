@@ -1,0 +1,12 @@
+// printf into a string.
+#pragma once
+
+#include <cstdarg>
+#include <string>
+
+namespace dewar {
+
+[[gnu::format(printf, 1, 2)]] std::string format(const char* pattern, ...);
+[[gnu::format(printf, 1, 0)]] std::string format_list(const char* pattern, va_list arguments);
+
+}  // namespace dewar

@@ -1,0 +1,44 @@
+// Slots outside the heap, at stable addresses, that the collector updates. A set is known to the collector for as long
+// as it exists. A slot keeps the object that it was given, so a young collection visits only recent slots.
+#pragma once
+
+#include <memory>
+
+#include "object/ref.h"
+
+namespace dewar {
+
+class RootSet : Pinned {
+ public:
+  // A weak set's slots become null once their objects cannot be reached, even through finalisation.
+  enum class Strength : u8 { Strong, Weak };
+
+  explicit RootSet(Strength strength = Strength::Strong);
+  ~RootSet();
+
+  // The caller is managed. These take a leaf lock and never collect.
+  Ref<>* add(Ref<> object);
+  void remove(Ref<>* slot);
+  bool contains(const Ref<>* slot) const;
+
+ private:
+  struct Storage;
+  std::unique_ptr<Storage> storage_;
+};
+
+// Anything else that holds references outside the heap. The collector calls it with the world stopped.
+class RootSource {
+ public:
+  // With `young_only`, slots that are known to hold old objects may be skipped; see is_young.
+  virtual void visit_roots(RootVisitor& visitor, bool young_only) = 0;
+
+ protected:
+  ~RootSource() = default;
+};
+
+void register_root_source(RootSource& source);
+
+// Whether the next young collection may move the object. Valid on a slot that a visitor has just updated.
+bool is_young(Ref<> object);
+
+}  // namespace dewar

@@ -1,0 +1,16 @@
+// Virtual memory.
+#pragma once
+
+#include "base/types.h"
+
+namespace dewar::os {
+
+enum class Protection : u8 { None, ReadWrite, ReadWriteExecute };
+
+size_t page_size();
+
+// Zeroed pages that take no memory until they are touched. Null on failure.
+u8* map_memory(size_t size, Protection protection);
+void unmap_memory(u8* start, size_t size);
+
+}  // namespace dewar::os

@@ -1,0 +1,21 @@
+// What compiled code assumes about the classes loaded so far, and the events that can prove it wrong.
+#pragma once
+
+#include <mutex>
+
+#include "object/class.h"
+#include "runtime/root.h"
+
+namespace dewar {
+
+// Taken as a BlockingLock. Compiled code is checked and installed under it.
+std::mutex& hierarchy_lock();
+
+// Updates has_subclasses, sole_concrete_subtype and is_overridden for a new class whose virtual table is complete, and
+// deoptimises the code that assumed otherwise. It must return before the class can have an instance.
+void add_to_hierarchy(Thread& thread, Class& type);
+
+// Sets CallSite.target, and deoptimises the code that had folded the old one.
+void set_call_site_target(Thread& thread, Handle<> call_site, Handle<> target);
+
+}  // namespace dewar

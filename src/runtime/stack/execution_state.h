@@ -1,0 +1,49 @@
+// A thread's two stacks: the machine stack, for compiled frames, and the side stack, for interpreted ones.
+#pragma once
+
+#include <span>
+
+#include "object/slot.h"
+
+namespace dewar {
+
+class Method;
+class Thread;
+struct InterpreterFrame;
+
+// Compiled code takes argument slot N in register N, or beyond the registers in ExecutionState::arguments[N].
+constexpr u32 kMaxArgumentSlots = 256;
+
+// Generated code that every compiled method may call, through its thread.
+struct StubEntries {
+  const u8* deoptimize;
+  const u8* call_runtime;
+  const u8* dispatch_interface;
+};
+
+struct ExecutionState {
+  StubEntries stubs;
+
+  // Where the stack pointer was when generated code last called C++. Null if the thread has no Java frames.
+  u8* exit_sp = nullptr;
+  InterpreterFrame* top_frame = nullptr;
+
+  u64 native_stack_limit = 0;
+  Slot* side_stack_limit = nullptr;
+  std::span<Slot> side_stack;
+
+  Slot arguments[kMaxArgumentSlots];
+};
+
+// What a machine stack needs beyond its Java size: room for the VM and native code below the limit.
+constexpr size_t kNativeStackReserve = 192 * kKiB;
+
+// Called by a thread on itself, before it runs Java and after it has for the last time. The machine stack is the
+// usable range, without its guard page. This also sets Thread::stack_limit.
+void create_execution_state(Thread& thread, u8* stack_low, u8* stack_high);
+void destroy_execution_state(Thread& thread);
+
+// The references in the frames of `thread`, which is the current thread or a stopped one.
+void visit_stack_roots(Thread& thread, RootVisitor& visitor);
+
+}  // namespace dewar

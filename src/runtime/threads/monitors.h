@@ -1,0 +1,34 @@
+// Java's object locks. An uncontended lock is two bits in the header and an entry on the owner's lock stack.
+// Generated code has the same fast paths, and calls these functions for everything else:
+//
+//   enter: the lock stack has room, and either its top is the object or a CAS makes kUnlocked into kFastLocked; push.
+//   exit:  the top is the object, and either so is the entry below or a CAS makes kFastLocked into kUnlocked; pop.
+#pragma once
+
+#include "runtime/root.h"
+
+namespace dewar {
+
+// `object` is not null. Entering may block, and so let objects move.
+void monitor_enter(Thread& thread, Ref<> object);
+// False if the thread is not the owner. It never lets objects move.
+[[nodiscard]] bool monitor_exit(Thread& thread, Ref<> object);
+bool holds_lock(Thread& thread, Ref<> object);
+
+// Object.wait0, notify and notifyAll, with their exceptions.
+Result<void> monitor_wait(Thread& thread, Handle<> object, i64 timeout_millis);
+Result<void> monitor_notify(Thread& thread, Ref<> object, bool all);
+
+class ObjectLock : Pinned {
+ public:
+  ObjectLock(Thread& thread, Handle<> object) : thread_(thread), object_(object) {
+    monitor_enter(thread, object.get());
+  }
+  ~ObjectLock() { static_cast<void>(monitor_exit(thread_, object_.get())); }
+
+ private:
+  Thread& thread_;
+  Handle<> object_;
+};
+
+}  // namespace dewar
