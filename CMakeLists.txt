@@ -29,7 +29,7 @@ set(standard_headers algorithm array atomic bit condition_variable cstring funct
 # A platform is a folder under os/ and one under arch/; everything else is portable.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(vm OBJECT ${sources})
-target_include_directories(vm PUBLIC src)
+target_include_directories(vm PUBLIC src src/arch/${CMAKE_SYSTEM_PROCESSOR})
 target_include_directories(vm SYSTEM PUBLIC ${DEWAR_JDK}/include ${DEWAR_JDK}/include/linux)
 target_compile_definitions(vm PUBLIC XBYAK_NO_EXCEPTION)
 target_link_libraries(vm PUBLIC ffi_pic)

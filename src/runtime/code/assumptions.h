@@ -8,8 +8,14 @@
 
 namespace dewar {
 
+class InstalledCode;
+
 // Taken as a BlockingLock. Compiled code is checked and installed under it.
 std::mutex& hierarchy_lock();
+
+// False if any of the code's assumptions is already wrong; else the code is invalidated as soon as one becomes so.
+// The caller holds hierarchy_lock().
+[[nodiscard]] bool adopt_assumptions(Thread& thread, InstalledCode& code);
 
 // Updates has_subclasses, sole_concrete_subtype and is_overridden for a new class whose virtual table is complete, and
 // deoptimises the code that assumed otherwise. It must return before the class can have an instance.

@@ -32,6 +32,11 @@ struct ExecutionState {
   Slot* side_stack_limit = nullptr;
   std::span<Slot> side_stack;
 
+  // Tells the interpreter that the callee is an interface method for which the receiver has no selection yet.
+  bool callee_needs_selection = false;
+  // Tells the interpreter that its top frame resumes at the start of an instruction, not after a call.
+  bool repeats_instruction = false;
+
   Slot arguments[kMaxArgumentSlots];
 };
 

@@ -1,0 +1,42 @@
+// A code object made runnable in this process: its instructions in executable memory, behind its filled slots.
+#pragma once
+
+#include "object/class.h"
+#include "object/slot.h"
+#include "runtime/code/code_object.h"
+
+namespace dewar {
+
+class InstalledCode : Pinned {
+ public:
+  // Null if the code space is full. The caller is managed, and has filled each slot as its SlotKind says: a ClassId, a
+  // Method*, a MethodBody*, a Ref or a function. Slot 0 is the body that was compiled.
+  static InstalledCode* install(const CodeSections& sections, std::span<const Slot> slots);
+
+  // Null if there is none. Takes no lock.
+  static InstalledCode* containing(const u8* pc);
+
+  const u8* entry() const { return entry_; }
+  u32 offset_of(const u8* pc) const { return pc - entry_; }
+  Slot& slot(u32 index) const { return *reinterpret_cast<Slot*>(entry_ + slot_offset(index)); }
+  MethodBody& body_in(u32 index) const { return *pointer_from_bits<MethodBody>(slot(index).bits()); }
+  MethodBody& body() const { return body_in(0); }
+  const PcDescriptor& descriptor_at(const u8* pc) const { return *find_by_pc(object.pc_descriptors, offset_of(pc)); }
+
+  CodeObject object;
+  u32 number = 0;                   // Of the compilation that made it.
+  std::atomic<u32> trap_count = 0;  // How often it has given up to the interpreter.
+  std::atomic<bool> is_invalid;     // An assumption has failed, so none of it may run again.
+
+ private:
+  InstalledCode() = default;
+
+  std::vector<u8> bytes_;
+  u8* entry_ = nullptr;
+};
+
+// Reserves the code space. Stubs go first.
+void create_code_space();
+u8* allocate_code(size_t size);
+
+}  // namespace dewar

@@ -1,0 +1,197 @@
+#include "runtime/code/stubs.h"
+
+#include "base/check.h"
+#include "runtime/code/addresses.h"
+#include "runtime/code/installed_code.h"
+
+namespace dewar {
+namespace {
+
+using namespace arch;
+using enum MachineType;
+
+constexpr u64 kSavedRegisters = kAllocatableGeneral | kAllocatableFloat | kTemporary.bit();
+
+class StubGenerator {
+ public:
+  explicit StubGenerator(const StubTargets& targets) : targets_(targets) {}
+
+  void generate() {
+    entry_frame();
+    continue_at();
+    activation();
+    runtime_call();
+    interface_dispatch();
+    const std::span<const u8> code = a_.finish();
+    u8* start = allocate_code(code.size());
+    DEWAR_CHECK(!code.empty() && start != nullptr);
+    std::ranges::copy(code, start);
+    for (const auto& [variable, offset] : exports_) *variable = start + offset;
+  }
+
+ private:
+  template <typename Pointer>
+  void publish(Pointer& variable) {
+    exports_.emplace_back(static_cast<const u8**>(static_cast<void*>(&variable)), a_.offset());
+  }
+
+  void establish_registers(Register thread) {
+    a_.move(kThread, thread);
+    a_.move_immediate(kHeapBase, bits_of_pointer(heap_base));
+  }
+
+  void load_arguments() {
+    for (u32 slot = 0; slot < std::size(kArgumentRegisters); ++slot)
+      a_.load(I64, kArgumentRegisters[slot], argument_address(slot));
+  }
+
+  // Calls function(thread, argument), leaving the stack walkable.
+  template <typename Function>
+  void call_cpp(Function* function, Register argument) {
+    a_.move(kArgumentRegisters[1], argument);
+    a_.move(kArgumentRegisters[0], kThread);
+    a_.store(I64, DEWAR_THREAD_FIELD(execution.exit_sp), kStackPointer);
+    a_.move_immediate(kTemporary, bits_of_pointer(function));
+    a_.call(kTemporary);
+  }
+
+  void entry_frame() {
+    const auto saved = [](u32 index) { return Address{kStackPointer, static_cast<i32>(8 * (index + 1))}; };
+    publish(stubs.call_java);
+    a_.enter_frame(Stubs::kEntrySize);
+    for (u32 index = 0; index < std::size(kNativeCalleeSaved); ++index)
+      a_.store(I64, saved(index), kNativeCalleeSaved[index]);
+    establish_registers(kArgumentRegisters[0]);
+    a_.load(I64, kTemporary, DEWAR_THREAD_FIELD(execution.exit_sp));
+    a_.store(I64, {kStackPointer}, kTemporary);
+    a_.move(kTemporary, kArgumentRegisters[1]);
+    a_.move(kSecondTemporary, kArgumentRegisters[2]);
+    load_arguments();
+    a_.call(kSecondTemporary);
+    publish(stubs.entry_return);
+    a_.load(I64, kSecondTemporary, {kStackPointer});
+    a_.store(I64, DEWAR_THREAD_FIELD(execution.exit_sp), kSecondTemporary);
+    for (u32 index = 0; index < std::size(kNativeCalleeSaved); ++index)
+      a_.load(I64, kNativeCalleeSaved[index], saved(index));
+    a_.leave_frame(Stubs::kEntrySize);
+    a_.return_to_caller();
+  }
+
+  void continue_at() {
+    publish(stubs.continue_at);
+    establish_registers(kArgumentRegisters[0]);
+    a_.move(kStackPointer, kArgumentRegisters[1]);
+    a_.move_immediate(kTemporary, 0);
+    a_.jump(kArgumentRegisters[2]);
+  }
+
+  void activation() {
+    const Label call_compiled = a_.new_label();
+    const Label leave = a_.new_label();
+    const Label unwind = a_.new_label();
+    a_.align(32);
+    a_.bind(interpreter_entry_);
+    publish(interpreter_entry_point);
+    publish(stubs.activation_start);
+    for (u32 slot = 0; slot < std::size(kArgumentRegisters); ++slot)
+      a_.store(I64, argument_address(slot), kArgumentRegisters[slot]);
+    a_.enter_frame(Stubs::kActivationSize);
+    call_cpp(targets_.enter_interpreter, kTemporary);
+    a_.branch({I64, kTemporary, Condition::Equal, 0}, leave);
+
+    a_.bind(call_compiled);
+    load_arguments();
+    a_.call(Address{kTemporary, offsetof(Method, entry)});
+    publish(stubs.activation_return);
+    call_cpp(targets_.resume_interpreter, kTemporary);
+    a_.branch({I64, kTemporary, Condition::NotEqual, 0}, call_compiled);
+
+    a_.bind(leave);
+    publish(stubs.activation_end);
+    a_.move(kTemporary, kNativeSecondResult);
+    a_.leave_frame(Stubs::kActivationSize);
+    a_.branch({kReferenceType, DEWAR_THREAD_FIELD(pending_exception), Condition::NotEqual, 0}, unwind);
+    a_.return_to_caller();
+    a_.bind(unwind);
+    tail_call_runtime(RuntimeFunction::Unwind);
+  }
+
+  void tail_call_runtime(RuntimeFunction function) {
+    a_.move_immediate(kSecondTemporary, static_cast<i64>(function));
+    a_.jump(call_runtime_);
+  }
+
+  template <typename Action>
+  void for_each_saved_register(Action action) {
+    for (u8 code = 0; code < kRegisterCount; ++code)
+      if ((kSavedRegisters >> code & 1) != 0) action(Register{code}, Address{kStackPointer, 8 * code});
+  }
+
+  void runtime_call() {
+    publish(stubs.deoptimize_later);
+    a_.push_return_address({kStackPointer});
+    tail_call_runtime(RuntimeFunction::DeoptimizeLater);
+    publish(stubs.entries.deoptimize);
+    tail_call_runtime(RuntimeFunction::Deoptimize);
+
+    const Label elsewhere = a_.new_label();
+    a_.align(32);
+    a_.bind(call_runtime_);
+    publish(stubs.entries.call_runtime);
+    a_.enter_frame(Stubs::kRuntimeCallSize);
+    for_each_saved_register([this](Register reg, Address home) { a_.store(I64, home, reg); });
+    call_cpp(targets_.run_runtime_function, kSecondTemporary);
+    publish(stubs.runtime_call_return);
+    a_.branch({I64, kTemporary, Condition::NotEqual, 0}, elsewhere);
+    for_each_saved_register([this](Register reg, Address home) { a_.load(I64, reg, home); });
+    a_.leave_frame(Stubs::kRuntimeCallSize);
+    a_.return_to_caller();
+
+    a_.bind(elsewhere);
+    a_.load(I64, kSecondTemporary, {kStackPointer, 8 * kTemporary.code});
+    a_.move(kStackPointer, kTemporary);
+    a_.move(kTemporary, kSecondTemporary);
+    a_.jump(kNativeSecondResult);
+  }
+
+  // Called in place of an interface method, with a receiver that is not null.
+  void interface_dispatch() {
+    // Registers that carry no argument are free at a call.
+    const Register table = kNativeCalleeSaved[0];
+    const Register index = kNativeCalleeSaved[1];
+    const Register entry = kSecondTemporary;
+    const Label probe = a_.new_label();
+    const Label clash = a_.new_label();
+    const Address declared{table, sizeof(DispatchTable), entry, 3};
+    a_.align(64);
+    publish(stubs.entries.dispatch_interface);
+    a_.load(I32, table, field_address(kArgumentRegisters[0], 0));
+    a_.binary(BinaryOp::And, I32, table, table, static_cast<i32>(header::kClassMask));
+    a_.load(I64, table, class_address(table, offsetof(Class, dispatch_table)));
+    a_.load(I32, index, {kTemporary, offsetof(Method, selector)});
+    a_.bind(probe);
+    a_.binary(BinaryOp::And, I32, index, index, Address{table, offsetof(DispatchTable, mask)});
+    a_.binary(BinaryOp::Add, I32, entry, index, index);
+    a_.branch({I64, declared, Condition::NotEqual, kTemporary}, clash);
+    a_.load(I64, kTemporary, declared + offsetof(DispatchTable::Entry, target));
+    a_.jump(Address{kTemporary, offsetof(Method, entry)});
+
+    a_.bind(clash);
+    a_.binary(BinaryOp::Add, I32, index, index, 1);
+    a_.branch({I64, declared, Condition::NotEqual, 0}, probe);
+    a_.store(I8, DEWAR_THREAD_FIELD(execution.callee_needs_selection), 1);
+    a_.jump(interpreter_entry_);
+  }
+
+  const StubTargets& targets_;
+  Assembler a_;
+  Label call_runtime_ = a_.new_label();
+  Label interpreter_entry_ = a_.new_label();
+  std::vector<std::pair<const u8**, u32>> exports_;
+};
+
+}  // namespace
+
+void generate_stubs(const StubTargets& targets) { StubGenerator(targets).generate(); }
+
+}  // namespace dewar
