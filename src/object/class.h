@@ -49,6 +49,7 @@ struct DispatchTable {
 class Class : Pinned {
  public:
   static constexpr u32 kDisplayDepth = 8;
+  static constexpr char kHiddenSuffixMark = '+';  // In `name`, where Class.getName has a slash.
 
   ClassId id() const { return reinterpret_cast<const u8*>(this) - (heap_base + kClassSpaceOffset); }
   Method** vtable() { return reinterpret_cast<Method**>(this + 1); }
@@ -69,9 +70,15 @@ class Class : Pinned {
     return this == &other || is_secondary_subtype_of(other);
   }
 
+  // The innermost component of an array class; otherwise this class.
+  const Class& element_type() const;
+
   // Declared by this class itself, or null.
   Method* find_method(const Symbol* method_name, const Symbol* descriptor) const;
   Field* find_field(const Symbol* field_name, const Symbol* descriptor) const;
+
+  // The contents of the class's attribute of that name, or null data if it has none.
+  std::span<const u8> attribute(std::string_view attribute_name) const;
 
   // As Class.getName gives it.
   std::string external_name() const;

@@ -60,6 +60,7 @@ class Field : public Member {
 
   u32 offset;  // In the instance, or for a static field in the holder's mirror.
   BasicType type;
+  u8 size;  // In bytes, and also its alignment.
 };
 
 struct ExceptionHandler {

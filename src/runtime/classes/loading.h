@@ -22,6 +22,8 @@ void* allocate_metadata(const Class& owner, size_t size);
 
 // `name` is in internal form, and may be an array's. Throws NoClassDefFoundError.
 Result<Class*> load_class(Thread& thread, ClassLoader& loader, std::string_view name);
+// The same, but a class that does not exist is null or, from a user's loader, its ClassNotFoundException.
+Result<Class*> find_class(Thread& thread, ClassLoader& loader, std::string_view name);
 // Null unless `loader` is already recorded as initiating that name. Takes only a leaf lock.
 Class* find_loaded_class(ClassLoader& loader, const Symbol* name);
 // The class that a field descriptor, or "V", names.

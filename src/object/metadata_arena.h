@@ -1,0 +1,41 @@
+// Where a loader keeps its classes' metadata, so that all of it can go at once. Any thread may allocate.
+#pragma once
+
+#include <mutex>
+
+#include "base/arena.h"
+
+namespace dewar {
+
+class MetadataArena : Pinned {
+ public:
+  // Zeroed. Takes a leaf lock.
+  void* allocate(size_t size) {
+    const std::lock_guard lock(mutex_);
+    return arena_.allocate(size);
+  }
+
+  template <typename T, typename... Arguments>
+  T* make(Arguments&&... arguments) {
+    return new (allocate(sizeof(T))) T(std::forward<Arguments>(arguments)...);
+  }
+
+  // The elements are all zero bits.
+  template <typename T>
+  std::span<T> make_array(size_t count) {
+    return {count != 0 ? static_cast<T*>(allocate(count * sizeof(T))) : nullptr, count};
+  }
+
+  template <typename Range>
+  auto copy(const Range& range) {
+    const auto result = make_array<std::remove_cvref_t<decltype(*range.begin())>>(range.size());
+    std::copy(range.begin(), range.end(), result.begin());
+    return result;
+  }
+
+ private:
+  std::mutex mutex_;
+  Arena arena_;
+};
+
+}  // namespace dewar
