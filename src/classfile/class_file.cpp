@@ -39,8 +39,9 @@ std::string version_complaint(u16 major, u16 minor, const char* name) {
         name, major, minor, kNewestVersion, kPreviewMinorVersion);
   }
   if (flags::EnablePreview) return {};
-  return format("Preview features are not enabled for %s (class file version %u.%u). Try running with '--enable-preview'",
-                name, major, minor);
+  return format(
+      "Preview features are not enabled for %s (class file version %u.%u). Try running with '--enable-preview'", name,
+      major, minor);
 }
 
 // Of the entries whose size is fixed; 0 for Utf8 and for what is no tag.
@@ -100,7 +101,8 @@ std::vector<MemberInfo> read_members(ByteReader& reader) {
 
 AccessFlags class_flags(u16 bits, u16 also_defined, u16 major_version) {
   constexpr u16 kDefined = AccessFlags::kPublic | AccessFlags::kFinal | AccessFlags::kSuper | AccessFlags::kInterface |
-                           AccessFlags::kAbstract | AccessFlags::kSynthetic | AccessFlags::kAnnotation | AccessFlags::kEnum;
+                           AccessFlags::kAbstract | AccessFlags::kSynthetic | AccessFlags::kAnnotation |
+                           AccessFlags::kEnum;
   AccessFlags flags{static_cast<u16>(bits & (kDefined | also_defined))};
   // Early compilers did not mark interfaces as abstract.
   if (flags.is_interface() && major_version < kJava6) flags.bits |= AccessFlags::kAbstract;
@@ -142,15 +144,16 @@ AccessFlags nested_class_access(const InnerClassRow& row, u16 major_version) {
 }
 
 AccessFlags ClassFile::method_access(const MemberInfo& method) const {
-  constexpr u16 kUndefined = AccessFlags::kInterface | AccessFlags::kAnnotation | AccessFlags::kEnum | AccessFlags::kModule;
+  constexpr u16 kUndefined =
+      AccessFlags::kInterface | AccessFlags::kAnnotation | AccessFlags::kEnum | AccessFlags::kModule;
   if (constants().utf8_at(method.name) == "<clinit>") return {AccessFlags::kStatic};
   return {static_cast<u16>(method.access & ~kUndefined)};
 }
 
 AccessFlags ClassFile::field_access(const MemberInfo& field) {
-  constexpr u16 kDefined = AccessFlags::kPublic | AccessFlags::kPrivate | AccessFlags::kProtected | AccessFlags::kStatic |
-                           AccessFlags::kFinal | AccessFlags::kVolatile | AccessFlags::kTransient |
-                           AccessFlags::kSynthetic | AccessFlags::kEnum;
+  constexpr u16 kDefined = AccessFlags::kPublic | AccessFlags::kPrivate | AccessFlags::kProtected |
+                           AccessFlags::kStatic | AccessFlags::kFinal | AccessFlags::kVolatile |
+                           AccessFlags::kTransient | AccessFlags::kSynthetic | AccessFlags::kEnum;
   return {static_cast<u16>(field.access & kDefined)};
 }
 

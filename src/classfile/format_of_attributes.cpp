@@ -65,7 +65,8 @@ Result<void> FormatChecker::check_single_index(std::string_view name, std::span<
 }
 
 Result<void> FormatChecker::check_class_list(std::string_view name, std::span<const u8> contents) {
-  if (!IndexTable::fills(contents)) return reject("Wrong %s attribute length %zu", std::string(name).c_str(), contents.size());
+  if (!IndexTable::fills(contents))
+    return reject("Wrong %s attribute length %zu", std::string(name).c_str(), contents.size());
   for (const u16 index : IndexTable(contents.data())) {
     if (!constants_.has(index, Tag::Class))
       return reject("Invalid constant pool index %u in %s attribute", index, std::string(name).c_str());
@@ -132,7 +133,8 @@ Result<void> FormatChecker::check_code(std::span<const u8> contents, u32 argumen
   if (length == 0 || length > kMaxCodeLength) return reject("Invalid method Code length %zu", length);
   if (argument_slots > code.max_locals) return reject("Arguments can't fit into locals");
   for (const HandlerRow handler : code.handlers) {
-    if (handler.start_bci >= handler.end_bci || handler.end_bci > length) return reject("Illegal exception table range");
+    if (handler.start_bci >= handler.end_bci || handler.end_bci > length)
+      return reject("Illegal exception table range");
     if (handler.handler_bci >= length) return reject("Illegal exception table handler");
     if (handler.catch_type != 0 && !constants_.has(handler.catch_type, Tag::Class))
       return reject("Catch type in exception table has bad constant type");
@@ -167,7 +169,8 @@ Result<void> FormatChecker::check_local_variables(std::string_view name, std::sp
     if (row.start_bci >= code.bytecode.size()) return reject("Invalid pc %u in %s", row.start_bci, table);
     if (size_t{row.start_bci} + row.length > code.bytecode.size())
       return reject("Invalid length %u in %s", row.length, table);
-    if (!constants_.has(row.name, Tag::Utf8)) return reject("Name index %u in %s has bad constant type", row.name, table);
+    if (!constants_.has(row.name, Tag::Utf8))
+      return reject("Name index %u in %s has bad constant type", row.name, table);
     if (!constants_.has(row.descriptor, Tag::Utf8))
       return reject("Signature index %u in %s has bad constant type", row.descriptor, table);
     u32 slots = 1;

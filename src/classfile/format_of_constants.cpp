@@ -59,7 +59,8 @@ Result<void> FormatChecker::check_method_handle_link(u16 index) {
   using enum ReferenceKind;
   const ReferenceKind kind = constants_.reference_kind_at(index);
   const u16 target = constants_.reference_index_at(index);
-  if (kind < GetField || kind > InvokeInterface) return reject("Bad method handle kind at constant pool index %u", index);
+  if (kind < GetField || kind > InvokeInterface)
+    return reject("Bad method handle kind at constant pool index %u", index);
   if (names_field(kind)) return check_index(target, Tag::Fieldref);
   const bool may_be_of_interface = (kind == InvokeStatic || kind == InvokeSpecial) && is_at_least(kJava8);
   if (may_be_of_interface && constants_.has(target, Tag::InterfaceMethodref)) return {};
@@ -149,9 +150,9 @@ Result<void> FormatChecker::check_method_signature(u16 name, u16 descriptor) {
   const std::string_view name_text = constants_.utf8_at(name);
   const std::string_view descriptor_text = constants_.utf8_at(descriptor);
   // JVMS 2.9: initialisers return nothing, and that of a class takes nothing.
-  const bool suits_name = name_text[0] != '<' || (name_text == "<clinit>" && is_at_least(kJava7)
-                                                      ? descriptor_text == "()V"
-                                                      : descriptor_text.ends_with('V'));
+  const bool suits_name =
+      name_text[0] != '<' ||
+      (name_text == "<clinit>" && is_at_least(kJava7) ? descriptor_text == "()V" : descriptor_text.ends_with('V'));
   if (suits_name && has_form(descriptor, kMethodDescriptor)) return {};
   return reject_verbatim("Method \"%s\" in class %s has illegal signature \"%s\"", text(name).c_str(), name_.c_str(),
                          text(descriptor).c_str());

@@ -101,7 +101,8 @@ Result<void> FormatChecker::check_field(const MemberInfo& field) {
                          ? (access.bits & ~optional) == kConstant
                          : has_one_visibility(access) && !(access.is_final() && access.is_volatile());
   if (!legal) return reject_verbatim("Illegal field modifiers in class %s: 0x%X", name_.c_str(), access.bits);
-  if (!constants_.has(field.name, Tag::Utf8)) return reject("Invalid constant pool index %u for field name", field.name);
+  if (!constants_.has(field.name, Tag::Utf8))
+    return reject("Invalid constant pool index %u for field name", field.name);
   if (!constants_.has(field.descriptor, Tag::Utf8))
     return reject("Invalid constant pool index %u for field signature", field.descriptor);
   TRY(check_field_signature(field.name, field.descriptor));
@@ -136,12 +137,13 @@ Result<void> FormatChecker::check_method(const MemberInfo& method) {
   const std::string_view name = constants_.utf8_at(method.name);
   const AccessFlags access = file_.method_access(method);
   if (name == "<clinit>") {
-    if (is_at_least(kJava7) && (method.access & AccessFlags::kStatic) == 0) return reject("Method <clinit> is not static");
+    if (is_at_least(kJava7) && (method.access & AccessFlags::kStatic) == 0)
+      return reject("Method <clinit> is not static");
   } else if (name == "<init>" && file_.class_access().is_interface()) {
     return reject("Interface cannot have a method named <init>");
   } else if (!is_legal_method_access(access, name == "<init>")) {
-    return reject_verbatim("Method %s in class %s has illegal modifiers: 0x%X", text(method.name).c_str(), name_.c_str(),
-                           method.access);
+    return reject_verbatim("Method %s in class %s has illegal modifiers: 0x%X", text(method.name).c_str(),
+                           name_.c_str(), method.access);
   }
 
   const u32 slots = parameter_slots(constants_.utf8_at(method.descriptor)) + (access.is_static() ? 0 : 1);
@@ -153,12 +155,13 @@ Result<void> FormatChecker::check_method(const MemberInfo& method) {
 Result<void> FormatChecker::check_distinct(std::span<const MemberInfo> members, const char* kind) {
   const auto compare = [&](const MemberInfo& first, const MemberInfo& second) {
     const auto names = compare_texts(constants_.utf8_at(first.name), constants_.utf8_at(second.name));
-    return names != 0 ? names : compare_texts(constants_.utf8_at(first.descriptor), constants_.utf8_at(second.descriptor));
+    return names != 0 ? names
+                      : compare_texts(constants_.utf8_at(first.descriptor), constants_.utf8_at(second.descriptor));
   };
   std::vector sorted(members.begin(), members.end());
   std::ranges::sort(sorted, [&](const auto& first, const auto& second) { return compare(first, second) < 0; });
-  const auto twice =
-      std::ranges::adjacent_find(sorted, [&](const auto& first, const auto& second) { return compare(first, second) == 0; });
+  const auto twice = std::ranges::adjacent_find(
+      sorted, [&](const auto& first, const auto& second) { return compare(first, second) == 0; });
   if (twice == sorted.end()) return {};
   return reject("Duplicate %s name \"%s\" with signature \"%s\"", kind, text(twice->name).c_str(),
                 text(twice->descriptor).c_str());

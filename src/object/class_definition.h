@@ -15,7 +15,7 @@ struct ClassDefinition {
   MetadataArena* arena;
   u16 minor_version;
   u16 major_version;
-  u16 this_class;  // A pool index.
+  u16 this_class;   // A pool index.
   bool is_trusted;  // The JDK made it, so its format and bytecode need no checking.
   bool declares_default_methods;
 

@@ -29,7 +29,8 @@ class ConstantPool : public ConstantTable, Pinned {
 
   // Of a Utf8 entry. Takes at most a leaf lock.
   const Symbol* symbol_at(u16 index) const {
-    if (const void* known = resolutions_[index].load(std::memory_order_acquire)) return static_cast<const Symbol*>(known);
+    if (const void* known = resolutions_[index].load(std::memory_order_acquire))
+      return static_cast<const Symbol*>(known);
     const Symbol* symbol = Symbol::intern(utf8_at(index));
     resolutions_[index].store(const_cast<Symbol*>(symbol), std::memory_order_release);
     return symbol;

@@ -33,7 +33,8 @@ class Layout {
 
     for (; sizes != 0; sizes -= std::bit_floor(sizes)) {
       for (Field& field : fields) {
-        if (field.access.is_static() == statics && field.type != BasicType::Reference && field.size == std::bit_floor(sizes))
+        if (field.access.is_static() == statics && field.type != BasicType::Reference &&
+            field.size == std::bit_floor(sizes))
           field.offset = reserve(field.size, field.size);
       }
     }
@@ -45,7 +46,8 @@ class Layout {
 
  private:
   u32 reserve(u32 size, u32 alignment) {
-    const auto gap = std::ranges::find_if(gaps_, [&](auto free) { return align_up(free.start, alignment) + size <= free.end; });
+    const auto gap =
+        std::ranges::find_if(gaps_, [&](auto free) { return align_up(free.start, alignment) + size <= free.end; });
     const u32 start = gap != gaps_.end() ? gap->start : end_;
     const u32 offset = align_up(start, alignment);
     if (gap == gaps_.end()) {
@@ -61,7 +63,8 @@ class Layout {
   u32 end_;
 };
 
-std::span<const ReferenceRun> with_run(std::span<const ReferenceRun> inherited, ReferenceRun run, MetadataArena& arena) {
+std::span<const ReferenceRun> with_run(std::span<const ReferenceRun> inherited, ReferenceRun run,
+                                       MetadataArena& arena) {
   if (run.count == 0) return inherited;
   const bool extends_last =
       !inherited.empty() && inherited.back().offset + inherited.back().count * kReferenceSize == run.offset;

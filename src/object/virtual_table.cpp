@@ -43,7 +43,8 @@ bool can_override(const Class& subclass, const Method& method) {
 
 bool needs_vtable_slot(AccessFlags holder, AccessFlags method, std::string_view method_name) {
   return !holder.has(AccessFlags::kInterface | AccessFlags::kFinal) &&
-         !method.has(AccessFlags::kPrivate | AccessFlags::kStatic | AccessFlags::kFinal) && !method_name.starts_with('<');
+         !method.has(AccessFlags::kPrivate | AccessFlags::kStatic | AccessFlags::kFinal) &&
+         !method_name.starts_with('<');
 }
 
 void build_vtable(Class& type) {

@@ -77,23 +77,24 @@ std::string explain_module_barrier(Thread& thread, const Class& user, const Clas
   const std::string reason = can_read(module_of(user), module_of(target))
                                  ? to + " does not export " + with_dots(target.package->name->view()) + " to " + from
                                  : from + " does not read " + to;
-  return format("class %s (in %s) cannot access class %s (in %s) because %s", user.external_name().c_str(), from.c_str(),
-                target.external_name().c_str(), to.c_str(), reason.c_str());
+  return format("class %s (in %s) cannot access class %s (in %s) because %s", user.external_name().c_str(),
+                from.c_str(), target.external_name().c_str(), to.c_str(), reason.c_str());
 }
 
 Result<void> check_field_access(Thread& thread, Class& user, const Class& named, const Field& field) {
   if (TRY(can_access_member(thread, user, named, field))) return {};
-  return raise(thread, exception::IllegalAccess, "class %s tried to access %sfield %s.%s (%s)", user.external_name().c_str(),
-               describe_visibility(field), field.holder->external_name().c_str(), field.name->c_str(),
-               describe_origins(user, *field.holder).c_str());
+  return raise(thread, exception::IllegalAccess, "class %s tried to access %sfield %s.%s (%s)",
+               user.external_name().c_str(), describe_visibility(field), field.holder->external_name().c_str(),
+               field.name->c_str(), describe_origins(user, *field.holder).c_str());
 }
 
 Result<void> check_method_access(Thread& thread, Class& user, const Class& named, const Method& method) {
   if (named.is_array() && method.name->view() == "clone") return {};  // It is public in arrays (JLS 10.7).
   if (TRY(can_access_member(thread, user, named, method))) return {};
   return raise(thread, exception::IllegalAccess, "class %s tried to access %s%smethod '%s' (%s)",
-               user.external_name().c_str(), method.access.is_abstract() ? "abstract " : "", describe_visibility(method),
-               method.external_name().c_str(), describe_origins(user, *method.holder).c_str());
+               user.external_name().c_str(), method.access.is_abstract() ? "abstract " : "",
+               describe_visibility(method), method.external_name().c_str(),
+               describe_origins(user, *method.holder).c_str());
 }
 
 Result<Class*> nest_host_of(Thread& thread, Class& type) {

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "classfile/names.h"
 #include "os/dynamic_library.h"
+#include "os/paths.h"
 #include "runtime/classes/loading.h"
 #include "runtime/classes/modules.h"
 #include "runtime/classes/options.h"
@@ -24,8 +25,9 @@ os::Library* open_jdk_library(std::string_view name) {
 }
 
 ClassBytes uninitialized_bytes(size_t size) {
-  auto storage = std::make_unique_for_overwrite<u8[]>(size);
-  return {{storage.get(), size}, std::move(storage)};
+  ClassBytes bytes{.storage = std::make_unique_for_overwrite<u8[]>(size)};
+  bytes.view = {bytes.storage.get(), size};
+  return bytes;
 }
 
 // lib/modules, through libjimage.

@@ -47,7 +47,8 @@ size_t vtable_capacity(const ClassPlan& plan) {
 
 class ClassBuilder {
  public:
-  ClassBuilder(const ClassPlan& plan, Class& type) : plan_(plan), file_(plan.file), arena_(plan.loader.metadata), type_(type) {}
+  ClassBuilder(const ClassPlan& plan, Class& type)
+      : plan_(plan), file_(plan.file), arena_(plan.loader.metadata), type_(type) {}
 
   void build() {
     describe_class();
@@ -66,8 +67,10 @@ class ClassBuilder {
   bool is_boot_class(std::string_view name) const { return plan_.loader.is_boot() && type_.name->view() == name; }
 
   void describe_class() {
-    type_.name = plan_.is_hidden ? Symbol::intern(std::string(plan_.name) + format("%c0x%016x", Class::kHiddenSuffixMark, type_.id()))
-                                 : Symbol::intern(plan_.name);
+    type_.name =
+        plan_.is_hidden
+            ? Symbol::intern(std::string(plan_.name) + format("%c0x%016x", Class::kHiddenSuffixMark, type_.id()))
+            : Symbol::intern(plan_.name);
     type_.basic_type = BasicType::Reference;
     type_.access = file_.class_access();
     type_.is_hidden = plan_.is_hidden;
@@ -83,7 +86,8 @@ class ClassBuilder {
 
   void create_pool() {
     const ConstantTable table(file_.bytes.data(), arena_.copy(file_.constant_offsets));
-    type_.pool = arena_.make<ConstantPool>(table, type_, arena_.make_array<ConstantPool::Resolution>(table.size()).data());
+    type_.pool =
+        arena_.make<ConstantPool>(table, type_, arena_.make_array<ConstantPool::Resolution>(table.size()).data());
     // For a hidden class, this is the only way to name it.
     type_.pool->resolution_at(file_.this_class).store(&type_, std::memory_order_relaxed);
   }
@@ -117,7 +121,8 @@ class ClassBuilder {
   }
 
   void create_fields() {
-    const auto injected = plan_.loader.is_boot() ? injected_fields_of(type_.name->view()) : std::vector<InjectedField>();
+    const auto injected =
+        plan_.loader.is_boot() ? injected_fields_of(type_.name->view()) : std::vector<InjectedField>();
     type_.fields = arena_.make_array<Field>(file_.fields.size() + injected.size());
     Field* field = type_.fields.data();
     for (const MemberInfo& info : file_.fields) {
@@ -158,7 +163,9 @@ class ClassBuilder {
     const Signature signature = signature_of(method.descriptor->view());
     method.argument_slots = signature.parameter_slots + (access.is_static() ? 0 : 1);
     method.return_type = signature.return_type;
-    method.kind = access.is_native() ? MethodKind::Native : access.is_abstract() ? MethodKind::Abstract : MethodKind::Bytecode;
+    method.kind = access.is_native()     ? MethodKind::Native
+                  : access.is_abstract() ? MethodKind::Abstract
+                                         : MethodKind::Bytecode;
     if (type_.is_hidden) method.hints.bits |= Hints::kHidden;
     if (type_.is_interface() && !access.has(AccessFlags::kAbstract | AccessFlags::kStatic))
       type_.definition->declares_default_methods = true;

@@ -85,8 +85,9 @@ Result<Class*> record_class(Thread& thread, ClassLoader& loader, Class& type) {
   return raise(thread, exception::Linkage,
                "loader constraint violation: loader %s wants to load %s %s. A different %s with the same name was "
                "previously loaded by %s. (%s)",
-               describe_loader(loader).c_str(), describe_kind(type), type.external_name().c_str(), describe_kind(*recorded),
-               describe_loader(*recorded->loader).c_str(), describe_origin_with_parent(*recorded).c_str());
+               describe_loader(loader).c_str(), describe_kind(type), type.external_name().c_str(),
+               describe_kind(*recorded), describe_loader(*recorded->loader).c_str(),
+               describe_origin_with_parent(*recorded).c_str());
 }
 
 const Symbol* constrain_loaders(std::string_view descriptor, ClassLoader& first, ClassLoader& second) {

@@ -47,7 +47,8 @@ Thrown raise_format_error(Thread& thread, const FormatError& error) {
     case FormatError::Kind::Malformed: return raise(thread, exception::ClassFormat, "%s", error.message.c_str());
     case FormatError::Kind::UnsupportedVersion:
       return raise(thread, exception::UnsupportedClassVersion, "%s", error.message.c_str());
-    case FormatError::Kind::ModuleDescriptor: return raise(thread, exception::NoClassDefFound, "%s", error.message.c_str());
+    case FormatError::Kind::ModuleDescriptor:
+      return raise(thread, exception::NoClassDefFound, "%s", error.message.c_str());
   }
 }
 
@@ -67,14 +68,15 @@ class Definer {
     const auto file = parse_class_file(bytes.view, label);
     if (!file) return raise_format_error(thread_, file.error());
     if (!request_.is_trusted) {
-      if (const auto checked = check_format(*file, label); !checked) return raise_format_error(thread_, checked.error());
+      if (const auto checked = check_format(*file, label); !checked)
+        return raise_format_error(thread_, checked.error());
     }
     const Symbol* name = TRY(choose_name(*file));
     TRY(load_supertypes(*file, name));
     if (Class* earlier = request_.is_hidden ? nullptr : find_loaded_class(loader_, name)) return yield_to(*earlier);
 
-    Class* type = build_class({*file, loader_, name->view(), super_, interfaces_, request_.is_trusted, request_.is_hidden,
-                               request_.honours_annotations || loader_.is_privileged()});
+    Class* type = build_class({*file, loader_, name->view(), super_, interfaces_, request_.is_trusted,
+                               request_.is_hidden, request_.honours_annotations || loader_.is_privileged()});
     if (type == nullptr) return raise_out_of_memory(thread_, "Compressed class space");
     if (request_.is_hidden) type->definition->nest_host = request_.nest_host != nullptr ? request_.nest_host : type;
     TRY(check_inheritance(thread_, *type));
@@ -87,9 +89,11 @@ class Definer {
     const std::string_view declared = file.constants().text_at(file.this_class);
     const Symbol* name = Symbol::intern(request_.name != nullptr ? request_.name : declared);
     if (name->view() != declared && !request_.is_hidden)
-      return raise(thread_, exception::NoClassDefFound, "%s (wrong name: %s)", name->c_str(), std::string(declared).c_str());
+      return raise(thread_, exception::NoClassDefFound, "%s (wrong name: %s)", name->c_str(),
+                   std::string(declared).c_str());
     if (name->view().starts_with("java/") && !loader_.is_privileged())
-      return raise(thread_, exception::Security, "Prohibited package name: %s", with_dots(package_part(name->view())).c_str());
+      return raise(thread_, exception::Security, "Prohibited package name: %s",
+                   with_dots(package_part(name->view())).c_str());
     return name;
   }
 
@@ -99,7 +103,8 @@ class Definer {
       return raise(thread_, exception::ClassCircularity, "%s", name->c_str());
     const Underway underway(loader_, request_.is_hidden ? std::string_view() : name->view());
     const ConstantTable constants = file.constants();
-    for (const u16 index : file.interfaces) interfaces_.push_back(TRY(load_class(thread_, loader_, constants.text_at(index))));
+    for (const u16 index : file.interfaces)
+      interfaces_.push_back(TRY(load_class(thread_, loader_, constants.text_at(index))));
     if (file.super_class != 0) super_ = TRY(load_class(thread_, loader_, constants.text_at(file.super_class)));
     return {};
   }
@@ -114,7 +119,8 @@ class Definer {
     add_to_hierarchy(thread_, type);
     if (!type.is_hidden) {
       // The loader's own list is what will keep the class alive.
-      if (!loader_.is_boot()) TRY(call(thread_, *lib::ClassLoader_addClass, {loader_.java_object().get(), type.mirror()}));
+      if (!loader_.is_boot())
+        TRY(call(thread_, *lib::ClassLoader_addClass, {loader_.java_object().get(), type.mirror()}));
       Class* recorded = TRY(record_class(thread_, loader_, type));
       if (recorded != &type) return yield_to(*recorded);
     }
@@ -143,7 +149,8 @@ LoaderLock::LoaderLock(Thread& thread, const ClassLoader& loader) {
 
 Result<Class*> define_class(Thread& thread, ClassLoader& loader, ClassBytes bytes, const DefinitionRequest& request) {
   if (request.name != nullptr && std::string_view(request.name).size() > kMaxNameLength)
-    return raise(thread, exception::NoClassDefFound, "Class name exceeds maximum length of %zu: %s", kMaxNameLength, request.name);
+    return raise(thread, exception::NoClassDefFound, "Class name exceeds maximum length of %zu: %s", kMaxNameLength,
+                 request.name);
   std::optional<LoaderLock> lock;
   if (!request.is_hidden) lock.emplace(thread, loader);
   return Definer(thread, loader, request).define(std::move(bytes));

@@ -37,12 +37,14 @@ Result<void> check_supertype_access(Thread& thread, const Class& type, const Cla
   if (can_access_class(type, super)) return {};
   const char* role = super.is_interface() ? "superinterface" : "superclass";
   if (super.access.is_public()) {
-    return raise(thread, exception::IllegalAccess, "%s check failed: %s", super.is_interface() ? role : "superclass access",
+    return raise(thread, exception::IllegalAccess, "%s check failed: %s",
+                 super.is_interface() ? role : "superclass access",
                  explain_module_barrier(thread, type, super).c_str());
   }
   const bool says_abstract = super.access.is_abstract() && !super.is_interface();
-  return raise(thread, exception::IllegalAccess, "class %s cannot access its %s%s %s (%s)", type.external_name().c_str(),
-               says_abstract ? "abstract " : "", role, super.external_name().c_str(), describe_origins(type, super).c_str());
+  return raise(thread, exception::IllegalAccess, "class %s cannot access its %s%s %s (%s)",
+               type.external_name().c_str(), says_abstract ? "abstract " : "", role, super.external_name().c_str(),
+               describe_origins(type, super).c_str());
 }
 
 Result<void> check_superclass(Thread& thread, const Class& type, const Class& super) {
@@ -60,8 +62,9 @@ Result<void> check_superclass(Thread& thread, const Class& type, const Class& su
 
 Result<void> check_superinterface(Thread& thread, const Class& type, const Class& super) {
   if (!super.is_interface()) {
-    return raise(thread, exception::IncompatibleClassChange, "class %s can not implement %s, because it is not an interface (%s)",
-                 type.external_name().c_str(), super.external_name().c_str(), describe_origin(super).c_str());
+    return raise(thread, exception::IncompatibleClassChange,
+                 "class %s can not implement %s, because it is not an interface (%s)", type.external_name().c_str(),
+                 super.external_name().c_str(), describe_origin(super).c_str());
   }
   TRY(check_sealing(thread, type, super));
   return check_supertype_access(thread, type, super);

@@ -1,4 +1,5 @@
-// Initialisation, step by step as in JVMS 5.5. One lock serves as every class's LC, for it is held only to change state.
+// Initialisation, step by step as in JVMS 5.5. One lock serves as every class's LC, for it is held only to change
+// state.
 //
 // Marking a class as failed needs neither heap nor Java stack, so waiters are released even if the initialiser ran out
 // of those. The error that explains the failure is made later, by whoever next uses the class.
@@ -9,6 +10,7 @@
 #include "object/library.h"
 #include "object/supertypes.h"
 #include "runtime/call.h"
+#include "runtime/classes/boxing.h"
 #include "runtime/classes/class_loader.h"
 #include "runtime/classes/native_stack.h"
 #include "runtime/classes/resolution.h"
@@ -54,28 +56,16 @@ void release(Class& type, ClassState outcome) {
   state_changed.notify_all();
 }
 
-void store_constant(Ref<> mirror, const Field& field, Slot value) {
-  switch (field.type) {
-    case BasicType::Boolean: return mirror->set<u8>(field.offset, value.as<u8>() & 1);
-    case BasicType::Byte: return mirror->set(field.offset, value.as<u8>());
-    case BasicType::Char:
-    case BasicType::Short: return mirror->set(field.offset, value.as<u16>());
-    case BasicType::Long:
-    case BasicType::Double: return mirror->set(field.offset, value.as<u64>());
-    case BasicType::Reference: return mirror->set(field.offset, value.ref());
-    default: return mirror->set(field.offset, value.as<u32>());
-  }
-}
-
 // The end of step 6.
 Result<void> set_constant_fields(Thread& thread, Class& type) {
   for (const Field& field : type.fields) {
-    const std::span<const u8> attribute = field.access.is_static() ? field.attribute("ConstantValue") : std::span<const u8>();
+    const std::span<const u8> attribute =
+        field.access.is_static() ? field.attribute("ConstantValue") : std::span<const u8>();
     if (attribute.empty()) continue;
     const u16 index = u16_at(attribute.data());
     const Slot value = field.type == BasicType::Reference ? TRY(intern_string(thread, type.pool->text_at(index)))
                                                           : TRY(resolve_constant(thread, *type.pool, index)).primitive;
-    store_constant(type.mirror(), field, value);
+    store_value(type.mirror(), field.offset, field.type, value);
   }
   return {};
 }
@@ -97,7 +87,8 @@ Result<void> initialize_supertypes(Thread& thread, const Class& type) {
 // Step 9.
 Result<void> run_initializer(Thread& thread, const Class& type) {
   static const NameAndType kInitializer{Symbol::intern("<clinit>"), Symbol::intern("()V")};
-  if (Method* initializer = type.find_method(kInitializer.name, kInitializer.descriptor)) TRY(call(thread, *initializer));
+  if (Method* initializer = type.find_method(kInitializer.name, kInitializer.descriptor))
+    TRY(call(thread, *initializer));
   return {};
 }
 
@@ -130,7 +121,8 @@ Thrown raise_earlier_failure(Thread& thread, const Class& type) {
   } else {
     cause.set(nullptr);
   }
-  return raise_with_cause(thread, exception::NoClassDefFound, ("Could not initialize class " + type.external_name()).c_str(), cause);
+  return raise_with_cause(thread, exception::NoClassDefFound,
+                          ("Could not initialize class " + type.external_name()).c_str(), cause);
 }
 
 // Step 11.

@@ -1,6 +1,5 @@
 #include "runtime/classes/library_classes.h"
 
-
 #include "base/text.h"
 #include "object/library.h"
 #include "runtime/classes/array_classes.h"
@@ -50,11 +49,13 @@ struct Entry {
 
 constexpr Entry kEntries[] = {
 #define CLASS(id, text) {.holder = text, .type = &lib::id},
-#define FIELD(of, id, type, text) {.holder = names::of, .name = #id, .descriptor = text, .offset = &lib::of##_##id.offset},
+#define FIELD(of, id, type, text) \
+  {.holder = names::of, .name = #id, .descriptor = text, .offset = &lib::of##_##id.offset},
 #define STATIC(of, id, type, text) \
   {.holder = names::of, .name = #id, .descriptor = text, .offset = &lib::of##_##id.offset, .is_static = true},
 #define INJECTED(of, id, type) {.holder = names::of, .name = #id, .offset = &lib::of##_##id.offset},
-#define METHOD(of, id, spelling, text) {.holder = names::of, .name = spelling, .descriptor = text, .method = &lib::of##_##id},
+#define METHOD(of, id, spelling, text) \
+  {.holder = names::of, .name = spelling, .descriptor = text, .method = &lib::of##_##id},
 #include "object/library.def"
 #undef CLASS
 #undef FIELD

@@ -16,14 +16,15 @@ Result<void> constrain_override(Thread& thread, const Class& type, const Method&
   const Class& super = *overridden.holder;
   const Symbol* disputed = constrain_loaders(selected.descriptor->view(), *provider.loader, *super.loader);
   if (disputed == nullptr) return {};
-  return raise(thread, exception::Linkage,
-               "loader constraint violation for class %s: when selecting overriding method '%s' the class loader %s of the "
-               "selected method's type %s and the class loader %s for its super type %s have different Class objects for "
-               "the type %s used in the signature (%s; %s)",
-               type.external_name().c_str(), selected.external_name().c_str(), describe_loader(*provider.loader).c_str(),
-               provider.external_name().c_str(), describe_loader(*super.loader).c_str(), super.external_name().c_str(),
-               with_dots(disputed->view()).c_str(), describe_origin_with_parent(provider).c_str(),
-               describe_origin_with_parent(super).c_str());
+  return raise(
+      thread, exception::Linkage,
+      "loader constraint violation for class %s: when selecting overriding method '%s' the class loader %s of the "
+      "selected method's type %s and the class loader %s for its super type %s have different Class objects for "
+      "the type %s used in the signature (%s; %s)",
+      type.external_name().c_str(), selected.external_name().c_str(), describe_loader(*provider.loader).c_str(),
+      provider.external_name().c_str(), describe_loader(*super.loader).c_str(), super.external_name().c_str(),
+      with_dots(disputed->view()).c_str(), describe_origin_with_parent(provider).c_str(),
+      describe_origin_with_parent(super).c_str());
 }
 
 Result<void> constrain_virtual_methods(Thread& thread, Class& type) {

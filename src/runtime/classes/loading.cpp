@@ -37,7 +37,8 @@ Result<Class*> ask_user_loader(Thread& thread, ClassLoader& loader, std::string_
   const LoaderLock lock(thread, loader);
   if (Class* raced = find_recorded(loader, name)) return raced;
   const Ref<> binary_name = TRY(new_string(thread, with_dots(name)));
-  const Ref<> mirror = TRY(call_virtual(thread, *lib::ClassLoader_loadClass, {loader.java_object().get(), binary_name})).ref();
+  const Ref<> mirror =
+      TRY(call_virtual(thread, *lib::ClassLoader_loadClass, {loader.java_object().get(), binary_name})).ref();
   if (!mirror) return nullptr;
   Class& type = class_of_mirror(mirror);
   if (type.name->view() != name || type.is_primitive() || type.is_hidden) return nullptr;

@@ -15,7 +15,8 @@ std::vector<Method*> maximally_specific_methods(const Class& type, NameAndType w
   for (const Class& interface : all_interfaces_of(type)) {
     Method* method = interface.find_method(wanted.name, wanted.descriptor);
     if (!is_inheritable(method)) continue;
-    if (std::ranges::any_of(methods, [&](const Method* other) { return other->holder->is_subtype_of(interface); })) continue;
+    if (std::ranges::any_of(methods, [&](const Method* other) { return other->holder->is_subtype_of(interface); }))
+      continue;
     std::erase_if(methods, [&](const Method* other) { return interface.is_subtype_of(*other->holder); });
     methods.push_back(method);
   }
@@ -37,7 +38,8 @@ Method* lookup_method(const Class& type, const Symbol* name, const Symbol* descr
     if (method != nullptr && is_visible_in(type, *method)) return method;
   }
   const std::vector candidates = maximally_specific_methods(type, {name, descriptor});
-  const auto concrete = std::ranges::find_if(candidates, [](const Method* method) { return !method->access.is_abstract(); });
+  const auto concrete =
+      std::ranges::find_if(candidates, [](const Method* method) { return !method->access.is_abstract(); });
   if (concrete != candidates.end()) return *concrete;
   return candidates.empty() ? nullptr : candidates.front();
 }

@@ -1,5 +1,7 @@
 #include "runtime/classes/member_resolution.h"
 
+#include <algorithm>
+
 #include "classfile/names.h"
 #include "runtime/classes/access.h"
 #include "runtime/classes/class_table.h"
@@ -26,25 +28,28 @@ const Symbol* constrain(const MemberReference& reference, const Member& member) 
 Thrown raise_field_dispute(Thread& thread, const Class& user, const Field& field, const Symbol* disputed) {
   const Class& holder = *field.holder;
   const std::string type = with_dots(disputed->view());
-  return raise(thread, exception::Linkage,
-               "loader constraint violation: when resolving field \"%s\" of type %s, the class loader %s of the current "
-               "class, %s, and the class loader %s for the field's defining %s, %s, have different Class objects for type "
-               "%s (%s; %s)",
-               field.name->c_str(), type.c_str(), describe_loader(*user.loader).c_str(), user.external_name().c_str(),
-               describe_loader(*holder.loader).c_str(), describe_kind(holder), holder.external_name().c_str(), type.c_str(),
-               describe_origin_with_parent(user).c_str(), describe_origin_with_parent(holder).c_str());
+  return raise(
+      thread, exception::Linkage,
+      "loader constraint violation: when resolving field \"%s\" of type %s, the class loader %s of the current "
+      "class, %s, and the class loader %s for the field's defining %s, %s, have different Class objects for type "
+      "%s (%s; %s)",
+      field.name->c_str(), type.c_str(), describe_loader(*user.loader).c_str(), user.external_name().c_str(),
+      describe_loader(*holder.loader).c_str(), describe_kind(holder), holder.external_name().c_str(), type.c_str(),
+      describe_origin_with_parent(user).c_str(), describe_origin_with_parent(holder).c_str());
 }
 
-Thrown raise_method_dispute(Thread& thread, const MemberReference& reference, const Class& holder, const Symbol* disputed) {
+Thrown raise_method_dispute(Thread& thread, const MemberReference& reference, const Class& holder,
+                            const Symbol* disputed) {
   const Class& user = *reference.user;
-  return raise(thread, exception::Linkage,
-               "loader constraint violation: when resolving %smethod '%s' the class loader %s of the current class, %s, and "
-               "the class loader %s for the method's defining class, %s, have different Class objects for the type %s used "
-               "in the signature (%s; %s)",
-               reference.named.is_interface() ? "interface " : "", describe_method(reference).c_str(),
-               describe_loader(*user.loader).c_str(), user.name->c_str(), describe_loader(*holder.loader).c_str(),
-               holder.name->c_str(), disputed->c_str(), describe_origin_with_parent(user).c_str(),
-               describe_origin_with_parent(holder).c_str());
+  return raise(
+      thread, exception::Linkage,
+      "loader constraint violation: when resolving %smethod '%s' the class loader %s of the current class, %s, and "
+      "the class loader %s for the method's defining class, %s, have different Class objects for the type %s used "
+      "in the signature (%s; %s)",
+      reference.named.is_interface() ? "interface " : "", describe_method(reference).c_str(),
+      describe_loader(*user.loader).c_str(), user.name->c_str(), describe_loader(*holder.loader).c_str(),
+      holder.name->c_str(), disputed->c_str(), describe_origin_with_parent(user).c_str(),
+      describe_origin_with_parent(holder).c_str());
 }
 
 Result<void> check_special_reference(Thread& thread, const MemberReference& reference, const Method& resolved) {
@@ -55,8 +60,10 @@ Result<void> check_special_reference(Thread& thread, const MemberReference& refe
                  signature.c_str());
   }
   const Class* user = reference.user;
-  if (user == nullptr || !named.is_interface() || user == &named || std::ranges::count(user->interfaces, &named) != 0) return {};
-  return raise(thread, exception::IncompatibleClassChange, "Interface method reference: '%s', is in an indirect superinterface of %s",
+  if (user == nullptr || !named.is_interface() || user == &named || std::ranges::count(user->interfaces, &named) != 0)
+    return {};
+  return raise(thread, exception::IncompatibleClassChange,
+               "Interface method reference: '%s', is in an indirect superinterface of %s",
                describe_method(reference).c_str(), user->external_name().c_str());
 }
 
@@ -65,7 +72,8 @@ Result<Method*> select_special(Thread& thread, const MemberReference& reference,
   if (resolved.is_constructor()) return &resolved;
   const Class* user = reference.user;
   const Class& named = reference.named;
-  const bool names_superclass = user != nullptr && user != &named && !named.is_interface() && user->is_subtype_of(named);
+  const bool names_superclass =
+      user != nullptr && user != &named && !named.is_interface() && user->is_subtype_of(named);
   const Class& start = names_superclass ? *user->super : named;
   Method* selected = lookup_instance_method(start, reference.member);
   if (selected == nullptr) {
@@ -76,7 +84,8 @@ Result<Method*> select_special(Thread& thread, const MemberReference& reference,
   if (selected == nullptr || selected->access.is_abstract())
     return raise(thread, exception::AbstractMethod, "'%s'", describe_method(reference).c_str());
   if (selected != &resolved && user != nullptr) {
-    if (const Symbol* disputed = constrain(reference, *selected)) return raise_method_dispute(thread, reference, *selected->holder, disputed);
+    if (const Symbol* disputed = constrain(reference, *selected))
+      return raise_method_dispute(thread, reference, *selected->holder, disputed);
   }
   return selected;
 }
@@ -86,7 +95,8 @@ Result<LinkedCall> bind_special_call(Thread& thread, const MemberReference& refe
   Class* user = reference.user;
   // The verifier cannot vouch for a receiver of interface type.
   const bool checks_receiver = user != nullptr && user->is_interface() && !resolved.is_constructor();
-  return LinkedCall{TRY(select_special(thread, reference, resolved)), checks_receiver ? user : nullptr, nullptr, Dispatch::Direct};
+  return LinkedCall{TRY(select_special(thread, reference, resolved)), checks_receiver ? user : nullptr, nullptr,
+                    Dispatch::Direct};
 }
 
 LinkedCall bind_virtual_call(Class& named, Method& resolved) {
@@ -115,7 +125,8 @@ Result<Field*> resolve_field(Thread& thread, const MemberReference& reference) {
   }
   if (reference.user == nullptr) return field;
   if (reference.checks_access) TRY(check_field_access(thread, *reference.user, reference.named, *field));
-  if (const Symbol* disputed = constrain(reference, *field)) return raise_field_dispute(thread, *reference.user, *field, disputed);
+  if (const Symbol* disputed = constrain(reference, *field))
+    return raise_field_dispute(thread, *reference.user, *field, disputed);
   return field;
 }
 
@@ -124,7 +135,8 @@ Result<Method*> resolve_method(Thread& thread, const MemberReference& reference)
   if (method == nullptr) return raise(thread, exception::NoSuchMethod, "'%s'", describe_method(reference).c_str());
   if (reference.user == nullptr) return method;
   if (reference.checks_access) TRY(check_method_access(thread, *reference.user, reference.named, *method));
-  if (const Symbol* disputed = constrain(reference, *method)) return raise_method_dispute(thread, reference, *method->holder, disputed);
+  if (const Symbol* disputed = constrain(reference, *method))
+    return raise_method_dispute(thread, reference, *method->holder, disputed);
   return method;
 }
 
@@ -145,7 +157,8 @@ Result<Method*> resolve_method(Thread& thread, ConstantPool& pool, u16 index) {
 Result<void> check_named_kind(Thread& thread, const Class& named, bool expects_interface) {
   if (named.is_interface() == expects_interface) return {};
   return raise(thread, exception::IncompatibleClassChange, "Found %s %s, but %s was expected",
-               expects_interface ? "class" : "interface", named.external_name().c_str(), expects_interface ? "interface" : "class");
+               expects_interface ? "class" : "interface", named.external_name().c_str(),
+               expects_interface ? "interface" : "class");
 }
 
 Result<void> check_staticness(Thread& thread, const MemberReference& reference, const Method& method, Bytecode invoke) {

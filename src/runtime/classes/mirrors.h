@@ -11,7 +11,8 @@ namespace dewar {
 
 // The rest of the class's metadata is complete. While java.lang.Class itself is being loaded this does nothing, and
 // start-up calls it again.
-Result<void> create_mirror(Thread& thread, Class& type, Handle<> protection_domain = nullptr, Handle<> class_data = nullptr);
+Result<void> create_mirror(Thread& thread, Class& type, Handle<> protection_domain = nullptr,
+                           Handle<> class_data = nullptr);
 
 // A new Class[].
 Result<Ref<ObjectArray>> mirrors_of(Thread& thread, std::span<Class* const> classes);

@@ -32,7 +32,8 @@ void add_to(ModuleSet& set, const Module* module) {
 }
 
 // The new module, or else why there can be none.
-std::pair<Module*, std::string> add_module(ClassLoader& loader, const Symbol* name, std::span<const std::string> packages) {
+std::pair<Module*, std::string> add_module(ClassLoader& loader, const Symbol* name,
+                                           std::span<const std::string> packages) {
   Module& base = java_base();
   const std::lock_guard lock(modules_lock);
   const bool is_base = name == base.name;
@@ -41,8 +42,9 @@ std::pair<Module*, std::string> add_module(ClassLoader& loader, const Symbol* na
   for (const std::string& package_name : packages) {
     const Package* taken = is_base ? nullptr : find_package_locked(loader, package_name);
     if (taken == nullptr) continue;
-    const std::string other =
-        taken->module.is_named() ? "another module, " + std::string(taken->module.name->view()) + "," : "the unnamed module";
+    const std::string other = taken->module.is_named()
+                                  ? "another module, " + std::string(taken->module.name->view()) + ","
+                                  : "the unnamed module";
     return {nullptr, "Package " + package_name + " for module " + name->c_str() + " is already in " + other +
                          " defined to the class loader"};
   }
@@ -51,12 +53,14 @@ std::pair<Module*, std::string> add_module(ClassLoader& loader, const Symbol* na
   return {&module, {}};
 }
 
-Result<void> check_packages(Thread& thread, ClassLoader& loader, const Symbol* name, std::span<const std::string> packages) {
+Result<void> check_packages(Thread& thread, ClassLoader& loader, const Symbol* name,
+                            std::span<const std::string> packages) {
   if (name == java_base().name && !loader.is_boot())
     return raise(thread, exception::IllegalArgument, "Class loader must be the boot class loader");
   for (const std::string& package : packages) {
     if (loader.is_privileged() || (package != "java" && !package.starts_with("java/"))) continue;
-    return raise(thread, exception::IllegalArgument, "Class loader (instance of): %s tried to define prohibited package name: %s",
+    return raise(thread, exception::IllegalArgument,
+                 "Class loader (instance of): %s tried to define prohibited package name: %s",
                  loader.java_object()->type().external_name().c_str(), with_dots(package).c_str());
   }
   return {};
@@ -125,7 +129,9 @@ Result<void> define_module(Thread& thread, Handle<> java_module, const ModuleDes
   return {};
 }
 
-void set_boot_unnamed_module(Ref<> java_module) { boot_loader().unnamed_module.java_slot = boot_loader().keep(java_module); }
+void set_boot_unnamed_module(Ref<> java_module) {
+  boot_loader().unnamed_module.java_slot = boot_loader().keep(java_module);
+}
 
 void add_reads(Module& module, const Module* other) { add_to(module.reads, other); }
 

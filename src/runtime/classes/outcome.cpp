@@ -33,7 +33,8 @@ Thrown raise_again(Thread& thread, const Outcome& outcome) {
   const Ref<> message = lib::Throwable_detailMessage.get(error);
   const Ref<> cause = lib::Throwable_cause.get(error);
   const Root real_cause(thread, cause == error ? nullptr : cause);
-  return raise_with_cause(thread, {error->type().name->c_str()}, message ? to_utf8(message).c_str() : nullptr, real_cause);
+  return raise_with_cause(thread, {error->type().name->c_str()}, message ? to_utf8(message).c_str() : nullptr,
+                          real_cause);
 }
 
 Result<void*> settle(Thread& thread, Outcome& outcome, ClassLoader& owner, void* value) {

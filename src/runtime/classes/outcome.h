@@ -34,7 +34,8 @@ Result<T*> resolve_once(Thread& thread, Outcome& outcome, const Class& user, Res
   if (known == &outcome_detail::failed) return outcome_detail::raise_again(thread, outcome);
   if (known != nullptr) return static_cast<T*>(known);
   const Result<T*> result = resolve();
-  return static_cast<T*>(TRY(outcome_detail::settle(thread, outcome, *user.loader, result.ok() ? result.value() : nullptr)));
+  return static_cast<T*>(
+      TRY(outcome_detail::settle(thread, outcome, *user.loader, result.ok() ? result.value() : nullptr)));
 }
 
 }  // namespace dewar

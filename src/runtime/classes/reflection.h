@@ -25,7 +25,13 @@ i32 member_name_flags(const Method& method);
 
 // The Class[] of a method descriptor's parameters, as `loader` resolves them.
 Result<Ref<ObjectArray>> parameter_mirrors(Thread& thread, ClassLoader& loader, std::string_view descriptor);
-// The java.lang.invoke.MethodType of a method descriptor, as `loader` resolves it.
-Result<Ref<>> method_type_for(Thread& thread, ClassLoader& loader, std::string_view descriptor);
+// The java.lang.invoke.MethodType of a method descriptor, as `loader` resolves it. If there is a `user`, it must be
+// able to access every class in the type.
+Result<Ref<>> method_type_for(Thread& thread, ClassLoader& loader, std::string_view descriptor,
+                              const Class* user = nullptr);
+
+// An attribute as the class library takes it: a byte[], or the String that it names. Null if `contents` has null data.
+Result<Ref<>> attribute_bytes(Thread& thread, std::span<const u8> contents);
+Result<Ref<>> attribute_string(Thread& thread, const ConstantPool& pool, std::span<const u8> contents);
 
 }  // namespace dewar

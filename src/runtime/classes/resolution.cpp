@@ -28,14 +28,15 @@ Result<void> check_final_update(Thread& thread, const Method& user, const Field&
   const char* kind = is_static ? "static" : "non-static";
   const char* initializer = is_static ? "<clinit>" : "<init>";
   if (user.holder != field.holder) {
-    return raise(thread, exception::IllegalAccess,
-                 "Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring class",
-                 kind, field.holder->external_name().c_str(), field.name->c_str(), user.holder->external_name().c_str());
+    return raise(
+        thread, exception::IllegalAccess,
+        "Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring class", kind,
+        field.holder->external_name().c_str(), field.name->c_str(), user.holder->external_name().c_str());
   }
   if (user.holder->definition->major_version < kJava9 || user.name->view() == initializer) return {};
   return raise(thread, exception::IllegalAccess,
-               "Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ", kind,
-               field.holder->external_name().c_str(), field.name->c_str(), user.name->c_str(), initializer);
+               "Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ",
+               kind, field.holder->external_name().c_str(), field.name->c_str(), user.name->c_str(), initializer);
 }
 
 Result<void> check_reference_tag(Thread& thread, const MemberReference& reference, Tag tag, Bytecode invoke) {
@@ -59,14 +60,17 @@ Result<Class*> resolve_class(Thread& thread, ConstantPool& pool, u16 index) {
   });
 }
 
-Class* resolved_class(const ConstantPool& pool, u16 index) { return successful_outcome<Class>(pool.resolution_at(index)); }
+Class* resolved_class(const ConstantPool& pool, u16 index) {
+  return successful_outcome<Class>(pool.resolution_at(index));
+}
 
 bool resolves_without_loading(const ConstantPool& pool, u16 index) {
   const Tag tag = pool.tag_at(index);
   if (tag == Tag::Class) return known_class(pool, index) != nullptr;
   if (tag != Tag::Fieldref && tag != Tag::Methodref && tag != Tag::InterfaceMethodref) return false;
   const Class* named = known_class(pool, pool.class_index_at(index));
-  return named != nullptr && (tag == Tag::Fieldref || lookup_polymorphic_method(*named, pool.member_at(index).name) == nullptr);
+  return named != nullptr &&
+         (tag == Tag::Fieldref || lookup_polymorphic_method(*named, pool.member_at(index).name) == nullptr);
 }
 
 const Symbol* descriptor_at(const ConstantPool& pool, u16 index) {
@@ -78,8 +82,8 @@ Result<Field*> link_field(Thread& thread, const MethodBody& user, u16 index, Byt
   const bool wants_static = access == Bytecode::getstatic || access == Bytecode::putstatic;
   if (field->access.is_static() != wants_static) {
     const Class& named = *resolved_class(*user.pool, user.pool->class_index_at(index));
-    return raise(thread, exception::IncompatibleClassChange, "Expected %s field %s.%s", wants_static ? "static" : "non-static",
-                 named.external_name().c_str(), field->name->c_str());
+    return raise(thread, exception::IncompatibleClassChange, "Expected %s field %s.%s",
+                 wants_static ? "static" : "non-static", named.external_name().c_str(), field->name->c_str());
   }
   if (field->access.is_final() && (access == Bytecode::putfield || access == Bytecode::putstatic))
     TRY(check_final_update(thread, *user.method, *field));

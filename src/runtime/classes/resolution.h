@@ -21,7 +21,8 @@ const Symbol* descriptor_at(const ConstantPool& pool, u16 index);
 // What ldc pushes for the entry. Takes no lock.
 BasicType constant_type_at(const ConstantPool& pool, u16 index);
 
-// A constant's value. A reference, null included, is in a slot that lives as long as the class and never changes object.
+// A constant's value. A reference, null included, is in a slot that lives as long as the class and never changes
+// object.
 struct LinkedConstant {
   Slot primitive;
   const Ref<>* reference;
@@ -34,7 +35,8 @@ Result<Field*> link_field(Thread& thread, const MethodBody& user, u16 index, Byt
 enum class Dispatch : u8 {
   Direct,     // Static, special, private, final or in a final class; and the adapters of dynamic and polymorphic calls.
   Virtual,    // By the receiver's vtable()[method->vtable_index].
-  Interface,  // By select_interface_method: every other call to a method declared in an interface, even by invokevirtual.
+  Interface,  // By select_interface_method: every other call to a method declared in an interface, even by
+              // invokevirtual.
 };
 
 struct LinkedCall {

@@ -1,11 +1,12 @@
 // Interface calls. A class's dispatch table holds only the methods that have been called on it, so a class that
 // implements large interfaces pays nothing for them until then.
+#include "runtime/classes/selection.h"
+
 #include "base/text.h"
 #include "classfile/names.h"
 #include "runtime/classes/loading.h"
 #include "runtime/classes/lookup.h"
 #include "runtime/classes/origins.h"
-#include "runtime/classes/selection.h"
 #include "runtime/exceptions.h"
 
 namespace dewar {
@@ -35,8 +36,8 @@ void insert(DispatchTable& table, Method& declared, Method* target) {
 // Readers may still be in the old table, so it stays until the class goes.
 DispatchTable* grown(const Class& owner, DispatchTable& old) {
   const u32 capacity = std::max(kSmallestCapacity, 2 * (old.mask + 1));
-  auto* table =
-      static_cast<DispatchTable*>(allocate_metadata(owner, sizeof(DispatchTable) + capacity * sizeof(DispatchTable::Entry)));
+  auto* table = static_cast<DispatchTable*>(
+      allocate_metadata(owner, sizeof(DispatchTable) + capacity * sizeof(DispatchTable::Entry)));
   table->mask = capacity - 1;
   for (const DispatchTable::Entry& entry : std::span(old.entries(), old.mask + 1)) {
     if (Method* declared = entry.declared.load(std::memory_order_relaxed)) insert(*table, *declared, entry.target);
@@ -77,7 +78,8 @@ Method* select_interface_method(Class& receiver, Method& declared) {
 
 Thrown raise_conflicting_defaults(Thread& thread, std::span<Method* const> methods) {
   std::string message = "Conflicting default methods:";
-  for (const Method* method : methods) message += format(" %s.%s", method->holder->name->c_str(), method->name->c_str());
+  for (const Method* method : methods)
+    message += format(" %s.%s", method->holder->name->c_str(), method->name->c_str());
   return raise(thread, exception::IncompatibleClassChange, "%s", message.c_str());
 }
 
@@ -89,18 +91,21 @@ Thrown raise_selection_error(Thread& thread, Class& receiver, Method& declared) 
   if (!declared.holder->is_interface()) {
     const bool has_slot = declared.vtable_index != Method::kNoVtableIndex;
     const Method* selected = has_slot ? receiver.vtable()[declared.vtable_index] : nullptr;
-    return raise_abstract_method(thread, receiver, declared, has_slot && selected->access.is_abstract() ? selected : nullptr);
+    return raise_abstract_method(thread, receiver, declared,
+                                 has_slot && selected->access.is_abstract() ? selected : nullptr);
   }
   const Method* selected = select_method(receiver, declared);
   if (selected != nullptr && !selected->access.is_public()) {
-    return raise(thread, exception::IllegalAccess, "'%s'",
-                 source_method_name(receiver.external_name(), declared.name->view(), declared.descriptor->view()).c_str());
+    return raise(
+        thread, exception::IllegalAccess, "'%s'",
+        source_method_name(receiver.external_name(), declared.name->view(), declared.descriptor->view()).c_str());
   }
   if (selected == nullptr) {
     const std::vector defaults = default_methods(receiver, {declared.name, declared.descriptor});
     if (defaults.size() > 1) return raise_conflicting_defaults(thread, defaults);
   }
-  return raise_abstract_method(thread, receiver, declared, selected != nullptr && selected->access.is_abstract() ? selected : nullptr);
+  return raise_abstract_method(thread, receiver, declared,
+                               selected != nullptr && selected->access.is_abstract() ? selected : nullptr);
 }
 
 }  // namespace dewar
