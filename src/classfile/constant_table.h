@@ -53,6 +53,8 @@ class ConstantTable {
 
   u32 size() const { return offsets_.size(); }
   Tag tag_at(u16 index) const { return static_cast<Tag>(class_file_[offsets_[index]]); }
+  // As the JDK numbers tags, with 0 for an unusable entry.
+  u8 tag_number_at(u16 index) const { return tag_at(index) == Tag::Unusable ? 0 : static_cast<u8>(tag_at(index)); }
   bool has(u32 index, Tag tag) const { return index < size() && tag_at(index) == tag; }
 
   std::string_view utf8_at(u16 index) const {

@@ -114,8 +114,7 @@ Result<void> resolve_member_name(Thread& thread, Handle<> member_name, Class* ca
   const Ref<> type = lib::MemberName_type.get(object);
   if (!mirror || !name || !type) return raise(thread, exception::IllegalArgument, "nothing to resolve");
 
-  const auto kind =
-      static_cast<ReferenceKind>(lib::MemberName_flags.get(object) >> kReferenceKindShift & kReferenceKindMask);
+  const ReferenceKind kind = reference_kind(lib::MemberName_flags.get(object));
   const NameAndType member{Symbol::intern(to_utf8(name)), Symbol::intern(descriptor_of_type(type))};
   // Lookup checks access to fields itself.
   const MemberReference reference{caller, class_of_mirror(mirror), member, !names_field(kind), constrains_loaders};

@@ -1,6 +1,7 @@
 // java.lang.invoke.MemberName, the class library's symbolic reference. Resolving one makes it point at a Member.
 #pragma once
 
+#include "classfile/constant_table.h"
 #include "object/class.h"
 #include "runtime/root.h"
 
@@ -16,6 +17,10 @@ constexpr i32 kTrustedFinal = 0x20'0000;
 constexpr i32 kHidden = 0x40'0000;
 constexpr u32 kReferenceKindShift = 24;
 constexpr i32 kReferenceKindMask = 0xf;
+
+constexpr ReferenceKind reference_kind(i32 flags) {
+  return static_cast<ReferenceKind>(flags >> kReferenceKindShift & kReferenceKindMask);
+}
 }  // namespace member_flags
 
 // These set its class, flags and target. Its name and type are left until they are asked for.
