@@ -36,6 +36,21 @@ Result<void> start_java_thread(Thread& thread, Handle<> java_thread);
 // still held.
 void detach_current_thread(Thread& thread);
 
+// Of the platform threads that Java code can see.
+struct ThreadCounts {
+  u32 live;
+  u32 daemon;
+  u32 peak;
+  u64 started;
+  u64 bytes_allocated_by_ended;
+};
+ThreadCounts thread_counts();
+void reset_peak_thread_count();
+
+// False for the VM's own threads, for those that are starting or ending, and for those that carry a virtual thread for
+// its whole life. `thread` is the current thread or a stopped one.
+bool is_visible_platform_thread(const Thread& thread);
+
 // Blocks until no other thread that is not a daemon is alive.
 void wait_for_non_daemon_threads(Thread& thread);
 

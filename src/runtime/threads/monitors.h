@@ -5,6 +5,8 @@
 //   exit:  the top is the object, and either so is the entry below or a CAS makes kFastLocked into kUnlocked; pop.
 #pragma once
 
+#include <functional>
+
 #include "runtime/root.h"
 
 namespace dewar {
@@ -18,6 +20,12 @@ bool holds_lock(Thread& thread, Ref<> object);
 // Object.wait0, notify and notifyAll, with their exceptions.
 Result<void> monitor_wait(Thread& thread, Handle<> object, i64 timeout_millis);
 Result<void> monitor_notify(Thread& thread, Ref<> object, bool all);
+
+// For a thread that is ending, and may still hold what it entered through JNI.
+void release_all_monitors(Thread& thread);
+
+// Calls `action` once for each object that `owner` has locked. `owner` is the current thread or a stopped one.
+void for_each_locked_object(Thread& owner, const std::function<void(Ref<>)>& action);
 
 class ObjectLock : Pinned {
  public:

@@ -8,12 +8,14 @@
 #include <atomic>
 
 #include "base/result.h"
-#include "gc/allocation_buffer.h"
+#include "gc/allocator.h"
 #include "object/object.h"
 #include "runtime/stack/execution_state.h"
+#include "runtime/threads/signal.h"
 
 namespace dewar {
 
+class Monitor;
 class RootBase;
 struct JniThread;
 
@@ -27,6 +29,14 @@ struct LockStack {
   Ref<> entries[kCapacity];
 };
 
+// How often and for how long a thread has been held up in one way.
+struct Delays {
+  u64 count = 0;
+  i64 nanos = 0;
+};
+
+// A pointer to another thread, such as Thread.eetop, is valid until the holder next polls or is safe: a thread that
+// has ended is freed only at a safepoint.
 class Thread : Pinned {
  public:
   // Null on a thread that is not attached. Safe in a signal handler.
@@ -40,8 +50,17 @@ class Thread : Pinned {
   }
 
   // See SafeRegion. `enter_managed` waits for any operation that has the thread stopped.
-  void enter_safe();
-  void enter_managed();
+  void enter_safe() {
+    is_safe_.store(1, std::memory_order_release);
+    if (is_stop_requested_.load(std::memory_order_relaxed)) [[unlikely]]
+      report_stopped();
+  }
+  void enter_managed() {
+    is_safe_.store(0);
+    if (is_stop_requested_.load()) [[unlikely]]
+      wait_until_resumed();
+  }
+  bool is_safe() const { return is_safe_.load() != 0; }
 
   // Its Roots, the references below, its lock stack, and its frames (through visit_stack_roots).
   void visit_roots(RootVisitor& visitor);
@@ -62,8 +81,27 @@ class Thread : Pinned {
   RootBase* roots = nullptr;
   JniThread* jni = nullptr;  // Belongs to the JNI layer.
 
+  gc::AllocationHistory allocation_history;
+  u32 hash_state = 0;  // Of the generator of identity hashes.
+  i32 os_id = 0;       // 0 until the thread runs.
+
+  i64 lock_owner_id = 0;  // The id of java_thread; negative and unique if it has none.
+  u32 inflated_monitors_held = 0;
+  Monitor* awaited_monitor = nullptr;  // The one that it is blocked on, or waiting in.
+  Signal park_permit;
+  Signal wakeup;  // Ends a sleep or a wait, for the thread to look at why.
+  Delays blocked;
+  Delays waited;
+
  private:
+  friend class ThreadControl;
+
   void handle_poll();
+  void report_stopped();
+  void wait_until_resumed();
+
+  std::atomic<u32> is_safe_ = 1;
+  std::atomic<bool> is_stop_requested_ = false;
 };
 
 // The thread is safe for the scope, which must not touch the heap. Anything that may block for long needs one.

@@ -1,0 +1,73 @@
+#include "gc/sizing.h"
+
+#include <algorithm>
+
+namespace dewar::gc {
+namespace {
+
+constexpr size_t kSmallestEden = 4 * kMiB;
+constexpr size_t kEdenAllowance = 32 * kMiB;  // What eden may grow to with no live data to justify more.
+constexpr double kGrowEdenAbove = 0.03;
+constexpr double kShrinkEdenBelow = 0.005;
+
+constexpr size_t kSmallestOldHeadroom = 12 * kMiB;
+constexpr double kFullCollectionShare = 0.03;
+constexpr double kLeastOldGrowth = 0.3;
+constexpr double kMostOldGrowth = 1.0;
+
+constexpr double kFutileShare = 0.98;
+constexpr u32 kFutileCollectionLimit = 5;
+
+double share_of(Pause pause, i64 since) {
+  return static_cast<double>(pause.end - pause.start) / static_cast<double>(std::max<i64>(pause.end - since, 1));
+}
+
+}  // namespace
+
+Sizing::Sizing(size_t initial, size_t maximum, size_t fixed_young)
+    : initial_(initial),
+      maximum_(maximum),
+      is_young_fixed_(fixed_young != 0),
+      wanted_eden_(is_young_fixed_ ? fixed_young / 5 * 4 : kSmallestEden),
+      old_limit_(std::max(kSmallestOldHeadroom, initial / 3 * 2)) {
+  fit_eden(0);
+}
+
+size_t Sizing::largest_eden(size_t occupied) const {
+  return std::min(std::max(kEdenAllowance + occupied / 2, initial_ / 3), std::max(maximum_ / 3, kSmallestEden));
+}
+
+// Half of the free room is left for the survivors, so that a young collection always has somewhere to put them.
+void Sizing::fit_eden(size_t occupied) {
+  eden_ = std::min(wanted_eden_, (maximum_ - std::min(occupied, maximum_)) / 2);
+}
+
+void Sizing::after_young_collection(Pause pause, size_t occupied) {
+  young_share_ = (young_share_ + share_of(pause, last_end_)) / 2;
+  last_end_ = pause.end;
+  if (!is_young_fixed_) {
+    if (young_share_ > kGrowEdenAbove) wanted_eden_ += wanted_eden_ / 2;
+    if (young_share_ < kShrinkEdenBelow) wanted_eden_ -= wanted_eden_ / 8;
+    wanted_eden_ = std::clamp(wanted_eden_, kSmallestEden, largest_eden(occupied));
+  }
+  fit_eden(occupied);
+}
+
+void Sizing::after_full_collection(Pause pause, size_t occupied) {
+  const double share = share_of(pause, last_full_end_);
+  last_end_ = last_full_end_ = pause.end;
+  const bool is_futile = share > kFutileShare && occupied > maximum_ - maximum_ / 50;
+  futile_collections_ = is_futile ? futile_collections_ + 1 : 0;
+
+  const double growth = std::clamp(kLeastOldGrowth * share / kFullCollectionShare, kLeastOldGrowth, kMostOldGrowth);
+  const auto headroom = static_cast<size_t>(growth * static_cast<double>(occupied));
+  old_limit_ = std::max(occupied + std::max(headroom, kSmallestOldHeadroom), initial_ / 3 * 2);
+  if (!is_young_fixed_) wanted_eden_ = std::min(wanted_eden_, largest_eden(occupied));
+  fit_eden(occupied);
+}
+
+size_t Sizing::capacity() const { return std::clamp(old_limit_ + eden_ + survivor_limit(), initial_, maximum_); }
+
+bool Sizing::is_thrashing() const { return futile_collections_ >= kFutileCollectionLimit; }
+
+}  // namespace dewar::gc

@@ -1,0 +1,121 @@
+#include "runtime/threads/inflated_monitor.h"
+
+#include <algorithm>
+
+#include "runtime/threads/status.h"
+
+namespace dewar {
+namespace {
+
+constexpr u32 kMostSpinCredit = 8;
+constexpr u32 kLeastSpinCredit = 2;
+
+}  // namespace
+
+struct Monitor::Waiter {
+  Thread& thread;
+  Waiter* previous = nullptr;
+  Waiter* next = nullptr;
+  bool is_notified = false;
+  std::atomic<bool> is_woken = false;  // It is in neither queue.
+};
+
+void Monitor::WaiterQueue::push(Waiter& waiter) {
+  waiter.previous = last_;
+  waiter.next = nullptr;
+  (last_ != nullptr ? last_->next : first_) = &waiter;
+  last_ = &waiter;
+}
+
+void Monitor::WaiterQueue::remove(Waiter& waiter) {
+  (waiter.previous != nullptr ? waiter.previous->next : first_) = waiter.next;
+  (waiter.next != nullptr ? waiter.next->previous : last_) = waiter.previous;
+}
+
+Monitor::Waiter* Monitor::WaiterQueue::pop() {
+  Waiter* waiter = first_;
+  if (waiter != nullptr) remove(*waiter);
+  return waiter;
+}
+
+void Monitor::start_as(bool is_fast_locked) {
+  word_.store(is_fast_locked ? kLocked : kFree, std::memory_order_relaxed);
+  owner_.store(is_fast_locked ? kUnknownOwner : kNoOwner, std::memory_order_relaxed);
+}
+
+void Monitor::adopt(Thread& thread, u32 depth) {
+  owner_.store(thread.lock_owner_id, std::memory_order_relaxed);
+  depth_ = depth;
+  thread.inflated_monitors_held++;
+}
+
+// The pauses between looks double, which leaves the owner its cache line. The number of looks follows how spinning
+// has fared on this monitor.
+bool Monitor::spin_for_lock() {
+  const u32 credit = spin_credit_.load(std::memory_order_relaxed);
+  bool locked = false;
+  for (u32 look = 0; look < credit && !locked; look++) {
+    for (u32 pause = 0; pause < 2U << look; pause++) os::relax();
+    locked = word_.load(std::memory_order_relaxed) == kFree && try_lock();
+  }
+  spin_credit_.store(std::clamp(locked ? credit + 1 : credit - 1, kLeastSpinCredit, kMostSpinCredit),
+                     std::memory_order_relaxed);
+  return locked;
+}
+
+void Monitor::lock_contended(Thread& thread) {
+  if (spin_for_lock()) return;
+  blocked_threads_++;
+  {
+    const StatusScope status(thread, ThreadStatus::Blocked, this);
+    const SafeRegion safe(thread);
+    while (word_.exchange(kLockedWithSleepers) != kFree) os::wait_on(word_, kLockedWithSleepers);
+  }
+  blocked_threads_--;
+}
+
+void Monitor::release(Thread& thread) {
+  Thread* successor = nullptr;
+  if (Waiter* waiter = notified_.pop()) {
+    successor = &waiter->thread;
+    waiter->is_woken = true;
+  }
+  thread.inflated_monitors_held--;
+  owner_.store(kNoOwner, std::memory_order_relaxed);
+  if (word_.exchange(kFree) == kLockedWithSleepers) os::wake_one(&word_);
+  if (successor != nullptr) successor->wakeup.raise();
+}
+
+bool Monitor::wait(Thread& thread, os::Deadline deadline) {
+  Waiter waiter{thread};
+  const u64 depth = depth_;
+  waiting_.push(waiter);
+  blocked_threads_++;
+  {
+    const bool is_timed = deadline.nanos != os::Deadline::kNever;
+    const StatusScope status(thread, is_timed ? ThreadStatus::TimedWaiting : ThreadStatus::Waiting, this);
+    release(thread);
+    for (bool has_time_left = true; has_time_left && !waiter.is_woken && !is_interrupted(thread);) {
+      const SafeRegion safe(thread);
+      has_time_left = thread.wakeup.wait(deadline);
+    }
+  }
+  enter(thread);
+  depth_ = depth;
+  blocked_threads_--;
+  // A notifier that came after the time-out may have marked the thread as blocked.
+  set_status(thread.carrier_thread, ThreadStatus::Runnable);
+  if (!waiter.is_woken) (waiter.is_notified ? notified_ : waiting_).remove(waiter);
+  return waiter.is_notified;
+}
+
+void Monitor::notify(bool all) {
+  while (Waiter* waiter = waiting_.pop()) {
+    waiter->is_notified = true;
+    notified_.push(*waiter);
+    set_status(waiter->thread.carrier_thread, ThreadStatus::Blocked);
+    if (!all) break;
+  }
+}
+
+}  // namespace dewar
