@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "classfile/descriptor.h"
 #include "classfile/format_checker.h"
+#include "classfile/names.h"
 
 namespace dewar {
 namespace {
@@ -164,7 +165,7 @@ Result<void> FormatChecker::check_distinct(std::span<const MemberInfo> members, 
       sorted, [&](const auto& first, const auto& second) { return compare(first, second) == 0; });
   if (twice == sorted.end()) return {};
   return reject("Duplicate %s name \"%s\" with signature \"%s\"", kind, text(twice->name).c_str(),
-                text(twice->descriptor).c_str());
+                with_dots(constants_.utf8_at(twice->descriptor)).c_str());
 }
 
 }  // namespace dewar

@@ -19,9 +19,7 @@ Result<std::vector<Slot>> convert_arguments(Thread& thread, const Method& method
                                             Handle<ObjectArray> arguments) {
   const Ref<ObjectArray> types = TRY(parameter_mirrors(thread, *method.holder->loader, method.descriptor->view()));
   const i32 count = arguments ? arguments->length : 0;
-  if (count != types->length)
-    return raise(thread, exception::IllegalArgument, "wrong number of arguments: %d expected: %d", count,
-                 types->length);
+  if (count != types->length) return raise(thread, exception::IllegalArgument, "wrong number of arguments");
 
   std::vector<Slot> slots;
   if (!method.access.is_static()) slots.emplace_back(receiver.get());
