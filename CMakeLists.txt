@@ -9,7 +9,7 @@ set(dialect -std=gnu++23 -fPIC -fvisibility=hidden -fvisibility-inlines-hidden -
             -fno-exceptions -fno-rtti -fno-strict-aliasing -fwrapv -ffp-contract=off -fno-math-errno)
 add_compile_options(${dialect} -ffunction-sections -fdata-sections
                     -Wall -Wextra -Werror -Wno-invalid-offsetof -Wno-missing-field-initializers)
-add_link_options(-fuse-ld=lld-22)
+add_link_options(-fuse-ld=lld-22 LINKER:--build-id)
 
 # Precompiles system headers for a target. CMake's own command records the checkout's path in the result, which would
 # keep ccache from sharing objects between checkouts; this gives the same bytes in all of them.

@@ -52,6 +52,8 @@ struct Label {
 };
 
 bool has_fused_multiply_add();
+// The optional instructions that the assembler uses on this CPU, as bits.
+u32 cpu_features();
 
 class Assembler : Pinned {
  public:
@@ -65,6 +67,8 @@ class Assembler : Pinned {
 
   Label new_label();
   void bind(Label label);
+  // Makes `label` mean the same place as `other`, which may be bound later.
+  void alias(Label label, Label other);
   u32 offset_of(Label label) const;
   void align(u32 alignment);
 
@@ -94,7 +98,7 @@ class Assembler : Pinned {
   void call(Operand target);
   void trap();
 
-  // Sequentially consistent. They leave the old value in kTemporary, which no operand may be.
+  // Sequentially consistent. They leave the old value in kTemporary, which only `expected` may be.
   void compare_and_exchange(MachineType type, Address address, Operand expected, Register value);
   void exchange(MachineType type, Address address, Register value);
   void fetch_and_add(MachineType type, Address address, Register value);

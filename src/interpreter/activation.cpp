@@ -90,7 +90,7 @@ Result<Slot> call(Thread& thread, Method& method, std::span<const Slot> argument
 Result<Slot> call_virtual(Thread& thread, Method& method, std::span<const Slot> arguments) {
   const Ref<> receiver = arguments[0].ref();
   if (!receiver) return raise(thread, exception::NullPointer);
-  Method* selected = interpreter::select_method(receiver->type(), method);
+  Method* selected = select_method(receiver->type(), method);
   if (selected == nullptr) return raise_selection_error(thread, receiver->type(), method);
   return call(thread, *selected, arguments);
 }

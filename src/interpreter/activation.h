@@ -3,6 +3,7 @@
 
 #include "interpreter/cells.h"
 #include "runtime/code/stubs.h"
+#include "runtime/dispatch.h"
 
 namespace dewar::interpreter {
 
@@ -14,17 +15,10 @@ InterpreterExit enter(Thread& thread, Method& method);
 // Continues the top frame, whose call has returned `result` or left an exception pending.
 InterpreterExit resume(Thread& thread, Slot result);
 
+// The `new` instruction in full: it initialises the class and registers a finaliser.
+Result<Ref<>> instantiate(Thread& thread, Class& type);
+
 // Pushes the frame that starts an activation.
 InterpreterFrame* push_boundary(InterpreterFrame& top);
-
-// The method that a virtual call of `declared` reaches, or null if the call must throw.
-inline Method* select_method(Class& receiver, Method& declared) {
-  switch (dispatch_of(declared)) {
-    case Dispatch::Direct: return &declared;
-    case Dispatch::Virtual: return receiver.vtable()[declared.vtable_index];
-    case Dispatch::Interface: return select_interface_method(receiver, declared);
-  }
-  return nullptr;
-}
 
 }  // namespace dewar::interpreter

@@ -28,9 +28,9 @@ enum class Op : u16 {
   loop_goto,
   return_narrow,
 
-  // These have a link. cell 1: the distance to it.
+  // These have a link. operand: the instruction's length, and above it the result's slots. cell 1: the link's distance.
   link,
-  ldc_primitive,  // operand: length and slots, as for a call.
+  ldc_primitive,
   ldc_reference,
   // cell 2: the offset. There is a variant for each way of moving a value.
   getfield_first,
@@ -42,7 +42,6 @@ enum class Op : u16 {
   putstatic_any,
   getfield_volatile,
   putfield_volatile,
-  // operand: the instruction's length, and above it the result's slots.
   call_static,
   call_static_uninitialized,
   call_direct,

@@ -1,6 +1,7 @@
 // Fields, arrays, allocation, casts and monitors.
 #include <vector>
 
+#include "interpreter/activation.h"
 #include "interpreter/handler.h"
 #include "object/field_access.h"
 #include "object/library.h"
@@ -146,13 +147,6 @@ HANDLER(array_length) {
   NEXT(1);
 }
 
-Result<Ref<>> instantiate(Thread& thread, Class& type) {
-  TRY(initialize(thread, type));
-  const Root<> object(thread, TRY(new_instance(thread, type)));
-  if (type.has_finalizer) TRY(call(thread, *lib::Finalizer_register_object, {object.get()}));
-  return object.get();
-}
-
 COLD_HANDLER(new_checked) {
   *sp = CALL_RUNTIME(instantiate(thread, *link_of(pc).type));
   ++sp;
@@ -186,7 +180,7 @@ HANDLER(new_reference_array) {
 }
 
 HANDLER(new_nested_arrays) {
-  Slot* lengths = sp - pc->operand;
+  Slot* lengths = sp - pc[2].count;
   *lengths = CALL_RUNTIME(new_array_of_lengths(thread, *link_of(pc).type, {lengths, sp}));
   sp = lengths + 1;
   NEXT(4);
@@ -237,6 +231,13 @@ HANDLER(exit_monitor) {
 }
 
 }  // namespace
+
+Result<Ref<>> instantiate(Thread& thread, Class& type) {
+  TRY(initialize(thread, type));
+  const Root<> object(thread, TRY(new_instance(thread, type)));
+  if (type.has_finalizer) TRY(call(thread, *lib::Finalizer_register_object, {object.get()}));
+  return object.get();
+}
 
 COLD_HANDLER(throw_null_pointer) { THROW(raise(thread, exception::NullPointer)); }
 

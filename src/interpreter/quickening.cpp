@@ -28,7 +28,8 @@ class Quickener {
       return become(static_cast<Op>(opcode));
     }
     link_.type = opcode == anewarray ? TRY(array_class_of(thread_, *type)) : type;
-    return become(static_cast<Op>(opcode), opcode == anewarray ? 0 : instruction_.dimensions());
+    if (opcode == multianewarray) pc_[2].count = instruction_.dimensions();
+    return become(static_cast<Op>(opcode));
   }
 
  private:
@@ -37,22 +38,20 @@ class Quickener {
     return new (allocate_metadata(*body_.method->holder, sizeof site)) Site(site);
   }
 
-  Result<void> become(Op op, u32 operand = 0) {
-    const Cell cell{{static_cast<u16>(op), static_cast<u16>(operand)}};
-    std::atomic_ref(pc_->count).store(cell.count, std::memory_order_release);
+  Result<void> become(Op op) {
+    std::atomic_ref(pc_->op).store(static_cast<u16>(op), std::memory_order_release);
     return {};
   }
 
   Result<void> constant() {
     const LinkedConstant constant = TRY(resolve_constant(thread_, *body_.pool, instruction_.pool_index()));
     const BasicType type = constant_type_at(*body_.pool, instruction_.pool_index());
-    const u16 operand = length_and_slots(instruction_.length(), slot_count(type));
     if (type == BasicType::Reference) {
       link_.reference = constant.reference;
-      return become(Op::ldc_reference, operand);
+      return become(Op::ldc_reference);
     }
     link_.primitive = constant.primitive;
-    return become(Op::ldc_primitive, operand);
+    return become(Op::ldc_primitive);
   }
 
   Result<void> field() {
@@ -80,19 +79,16 @@ class Quickener {
 
   Result<void> call() {
     const LinkedCall call = TRY(link_call(thread_, body_, instruction_.bci()));
-    const BasicType result =
-        basic_type_of(return_descriptor(descriptor_at(*body_.pool, instruction_.pool_index())->view()));
-    const u16 operand = length_and_slots(instruction_.length(), slot_count(result));
     Method& method = *call.method;
     if (call.appendix == nullptr && call.required_receiver == nullptr && call.dispatch == Dispatch::Direct) {
       link_.method = &method;
-      if (!method.access.is_static()) return become(Op::call_direct, operand);
-      return become(method.holder->is_initialized() ? Op::call_static : Op::call_static_uninitialized, operand);
+      if (!method.access.is_static()) return become(Op::call_direct);
+      return become(method.holder->is_initialized() ? Op::call_static : Op::call_static_uninitialized);
     }
     link_.call_site = make(CallSite{call});
-    if (call.appendix != nullptr) return become(Op::call_with_appendix, operand);
+    if (call.appendix != nullptr) return become(Op::call_with_appendix);
     const bool plain = call.dispatch == Dispatch::Virtual && call.required_receiver == nullptr;
-    return become(plain ? Op::call_virtual : Op::call_checked, operand);
+    return become(plain ? Op::call_virtual : Op::call_checked);
   }
 
   Result<void> instance(Class& type) {

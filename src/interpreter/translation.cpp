@@ -1,6 +1,7 @@
 // From bytecode to cells.
 #include "interpreter/cells.h"
 #include "jit/policy.h"
+#include "object/constant_pool.h"
 #include "runtime/classes/loading.h"
 
 namespace dewar {
@@ -10,6 +11,16 @@ bool needs_link(Bytecode opcode) {
   using enum Bytecode;
   return in_range(opcode, ldc, ldc2_w) || in_range(opcode, getstatic, new_) || opcode == anewarray ||
          opcode == checkcast || opcode == instanceof || opcode == multianewarray;
+}
+
+// Stored code may give up to the interpreter in the middle of an instruction that this process has not linked.
+u32 result_slots(const MethodBody& body, const Instruction& instruction) {
+  if (!instruction.is_invoke()) return instruction.opcode() == Bytecode::ldc2_w ? 2 : 1;
+  const ConstantPool& pool = *body.pool;
+  const std::string_view descriptor =
+      pool.utf8_at(pool.descriptor_index_at(pool.name_and_type_index_at(instruction.pool_index())));
+  return descriptor.back() != ';' && descriptor.end()[-2] == ')' ? slot_count(static_cast<BasicType>(descriptor.back()))
+                                                                 : 1;
 }
 
 void set(Cell* cell, Op op, u32 operand = 0) {
@@ -93,7 +104,7 @@ Cell* translate(MethodBody& body) {
   for_each_instruction(body, [&](const Instruction& instruction) {
     Cell* cell = cells + instruction.bci();
     if (!needs_link(instruction.opcode())) return translate_instruction(*body.method, instruction, cell);
-    set(cell, Op::link);
+    set(cell, Op::link, length_and_slots(instruction.length(), result_slots(body, instruction)));
     cell[1].count = cell - reinterpret_cast<Cell*>(link++);
   });
 

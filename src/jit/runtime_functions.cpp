@@ -1,6 +1,7 @@
 // The C++ side of the calls that compiled code makes to the runtime.
 #include "base/check.h"
 #include "base/flags.h"
+#include "gc/root_set.h"
 #include "interpreter/activation.h"
 #include "jit/deoptimization.h"
 #include "runtime/allocation.h"
@@ -18,6 +19,13 @@ Result<Slot> new_nested_arrays(Thread& thread, const Slot* arguments) {
   return TRY(new_multi_array(thread, class_with_id(arguments[0].as<ClassId>()), lengths));
 }
 
+// Compiled code leaves out the write barrier while it fills a new instance, which is right only if that is young.
+Result<Slot> new_instance_without_barriers(Thread& thread, const Class& type) {
+  const Ref<> object = TRY(new_instance(thread, type));
+  if (!is_young(object)) note_reference_stores(&*object, type.instance_size);
+  return object;
+}
+
 Result<Slot> perform(Thread& thread, RuntimeFunction function, const Slot* arguments) {
   using enum RuntimeFunction;
   const auto class_at = [&](u32 index) -> Class& { return class_with_id(arguments[index].as<ClassId>()); };
@@ -30,7 +38,8 @@ Result<Slot> perform(Thread& thread, RuntimeFunction function, const Slot* argum
     case ThrowClassCast: return raise_class_cast(thread, arguments[0].ref()->type(), class_at(1));
     case CheckStack: TRY(check_stack_room(thread, thread.execution.top_frame->end())); [[fallthrough]];
     case Poll: thread.poll(); return Slot();
-    case NewInstance: return TRY(new_instance(thread, class_at(0)));
+    case NewInstance: return new_instance_without_barriers(thread, class_at(0));
+    case NewFinalizable: return TRY(interpreter::instantiate(thread, class_at(0)));
     case NewArray: return TRY(new_array(thread, class_at(0), arguments[1].as<i32>()));
     case NewMultiArray: return new_nested_arrays(thread, arguments);
     case MonitorEnter: monitor_enter(thread, arguments[0].ref()); return Slot();

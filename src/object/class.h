@@ -95,7 +95,9 @@ class Class : Pinned {
   // the supertypes, the class itself included, that are neither primary nor arrays.
   const ClassId* secondary_supers;
   u32 secondary_mask;
-  static u32 secondary_hash(ClassId id) { return (id * 0x9e3779b1U) >> 16; }
+  static constexpr u32 kSecondaryHashFactor = 0x9e3779b1U;
+  static constexpr u32 kSecondaryHashShift = 16;
+  static u32 secondary_hash(ClassId id) { return (id * kSecondaryHashFactor) >> kSecondaryHashShift; }
 
   ClassId component_id;                        // Of an array class.
   std::atomic<DispatchTable*> dispatch_table;  // Never null.

@@ -8,6 +8,14 @@ using Kind = Operand::Kind;
 
 bool has_fused_multiply_add() { return cpu_has(Xbyak::util::Cpu::tFMA); }
 
+u32 cpu_features() {
+  using Cpu = Xbyak::util::Cpu;
+  u32 features = 0;
+  for (const Cpu::Type& feature : std::initializer_list<Cpu::Type>{Cpu::tBMI1, Cpu::tBMI2, Cpu::tLZCNT, Cpu::tFMA})
+    features = features << 1 | (cpu_has(feature) ? 1 : 0);
+  return features;
+}
+
 Assembler::Assembler()
     : encoder_(std::make_unique<Encoder>(std::make_unique_for_overwrite<u8[]>(Encoder::kCapacity))) {}
 
@@ -36,7 +44,12 @@ Label Assembler::new_label() {
 
 void Assembler::bind(Label label) { encoder_->labels[label.id] = offset(); }
 
-u32 Assembler::offset_of(Label label) const { return encoder_->labels[label.id]; }
+void Assembler::alias(Label label, Label other) { encoder_->labels[label.id] = Encoder::kAlias | other.id; }
+
+u32 Assembler::offset_of(Label label) const {
+  const u32 entry = encoder_->labels[label.id];
+  return entry != Encoder::kUnbound && entry >= Encoder::kAlias ? offset_of({entry - Encoder::kAlias}) : entry;
+}
 
 void Assembler::align(u32 alignment) { encoder_->nop(align_up(offset(), alignment) - offset()); }
 

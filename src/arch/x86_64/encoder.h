@@ -37,6 +37,7 @@ class Assembler::Encoder : public Xbyak::CodeGenerator {
 
   static constexpr size_t kCapacity = kMiB;
   static constexpr u32 kUnbound = ~0U;
+  static constexpr u32 kAlias = 1U << 31;
 
   // A 32-bit field that gets the distance from `origin` to a label.
   struct Fixup {
@@ -88,7 +89,7 @@ class Assembler::Encoder : public Xbyak::CodeGenerator {
 
   bool try_short_jump(u8 opcode, arch::Label target) {
     const u32 position = labels[target.id];
-    if (position == kUnbound || getSize() + 2 - position > 128) return false;
+    if (position >= kAlias || getSize() + 2 - position > 128) return false;
     db(opcode);
     db(static_cast<u8>(position - getSize() - 1));
     return true;

@@ -18,6 +18,7 @@ constexpr Register kSecondTemporary{11};
 constexpr Register kFloatTemporary{31};
 
 constexpr u64 kAllocatableGeneral = 0x37ee;
+constexpr u64 kPreservedByNativeCalls = 0x3028;
 constexpr u64 kAllocatableFloat = 0x7fff'0000;
 
 // Java passes arguments of every type in these, by slot. C passes integers in them.

@@ -28,7 +28,6 @@ enum class Trap : u8 {
   Unreached,
   Uninitialized,
   Exception,  // A null, a bad index, a failed cast or a zero divisor.
-  Receiver,
   Type,
   Intrinsic,
   Hoisted,

@@ -74,8 +74,11 @@ u8* allocate_code(size_t size) { return code_space.allocate(size, nullptr); }
 
 InstalledCode* InstalledCode::containing(const u8* pc) { return code_space.owner_of(pc); }
 
-InstalledCode* InstalledCode::install(const CodeSections& sections, std::span<const Slot> slots) {
+InstalledCode* InstalledCode::install(std::vector<u8> code_object, std::span<const Slot> slots) {
   std::unique_ptr<InstalledCode> code(new InstalledCode);
+  code->bytes_ = std::move(code_object);
+  DEWAR_CHECK(code->object.parse(code->bytes_));
+  const CodeObject& sections = code->object;
   const size_t slots_size = align_up(slots.size_bytes(), 32);
   // One byte more, for a return address at the very end.
   u8* memory = code_space.allocate(slots_size + sections.instructions.size() + 1, code.get());
@@ -85,8 +88,7 @@ InstalledCode* InstalledCode::install(const CodeSections& sections, std::span<co
   std::ranges::copy(sections.instructions, code->entry_);
   __builtin___clear_cache(reinterpret_cast<char*>(code->entry_),
                           reinterpret_cast<char*>(code->entry_ + sections.instructions.size()));
-  code->bytes_ = sections.serialize();
-  DEWAR_CHECK(code->object.parse(code->bytes_));
+
   for (u32 index = 0; index < slots.size(); ++index) {
     code->slot(index) = slots[index];
     if (sections.relocations[index] == SlotKind::Object) code_space.add_object_slot(code->slot(index).ref_slot());

@@ -11,7 +11,7 @@ class InstalledCode : Pinned {
  public:
   // Null if the code space is full. The caller is managed, and has filled each slot as its SlotKind says: a ClassId, a
   // Method*, a MethodBody*, a Ref or a function. Slot 0 is the body that was compiled.
-  static InstalledCode* install(const CodeSections& sections, std::span<const Slot> slots);
+  static InstalledCode* install(std::vector<u8> code_object, std::span<const Slot> slots);
 
   // Null if there is none. Takes no lock.
   static InstalledCode* containing(const u8* pc);

@@ -39,11 +39,12 @@ enum class RuntimeFunction : u8 {
   ThrowClassCast,    // (object, class)
   Poll,
   CheckStack,
-  NewInstance,    // (class)
-  NewArray,       // (class, length)
-  NewMultiArray,  // (class, dimensions, lengths ...)
-  MonitorEnter,   // (object)
-  MonitorExit,    // (object)
+  NewInstance,     // (class)
+  NewFinalizable,  // (class)
+  NewArray,        // (class, length)
+  NewMultiArray,   // (class, dimensions, lengths ...)
+  MonitorEnter,    // (object)
+  MonitorExit,     // (object)
 };
 
 struct SavedRegisters {

@@ -40,6 +40,7 @@ void create_execution_state(Thread& thread, u8* stack_low, u8* stack_high) {
   if (side_stack == nullptr) fatal("out of native memory for a thread's stack");
 
   state.stubs = stubs.entries;
+  state.thread = &thread;
   state.side_stack = {reinterpret_cast<Slot*>(side_stack), (java_size + kSideStackSlack) / sizeof(Slot)};
   state.side_stack_limit = reinterpret_cast<Slot*>(side_stack + java_size);
   state.top_frame = reinterpret_cast<InterpreterFrame*>(side_stack);  // Zeroed memory is an empty boundary.

@@ -23,6 +23,7 @@ struct StubEntries {
 
 struct ExecutionState {
   StubEntries stubs;
+  Thread* thread = nullptr;  // For generated code that needs its own thread as a value.
 
   // Where the stack pointer was when generated code last called C++. Null if the thread has no Java frames.
   u8* exit_sp = nullptr;
