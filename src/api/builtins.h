@@ -85,4 +85,9 @@ Builtin builtin(const char* name, const char* descriptor = nullptr) {
           [](Thread& thread, Slot* arguments) { return builtin_detail::apply(Function, thread, arguments); }};
 }
 
+// For a class whose natives are all builtins, which leaves its registerNatives with nothing to do.
+inline Builtin no_registration() {
+  return {"registerNatives", nullptr, [](Thread&, Slot*) { return Result<Slot>(Slot()); }};
+}
+
 }  // namespace dewar

@@ -75,13 +75,14 @@ void stress(Thread& thread, size_t size) {
 Result<Ref<>> allocate_slowly(Thread& thread, size_t size, Placement placement) {
   if (flags::StressGC > 0) [[unlikely]]
     stress(thread, size);
+  refill_out_of_memory_pool(thread);
   Ref<> memory = try_allocate(thread, size, placement, Urgency::WithinBudget);
   if (!memory) [[unlikely]] {
     const BlockingLock guard(thread, shortage_lock);
     memory = try_allocate(thread, size, placement, Urgency::WithinBudget);
     if (!memory) stop_and_collect(thread, [&] { memory = collect_and_allocate(thread, size, placement); });
   }
-  if (!memory) return raise_out_of_memory(thread, "Java heap space");
+  if (!memory) return raise_out_of_memory(thread, kHeapExhausted);
   return memory;
 }
 

@@ -56,9 +56,21 @@ constexpr ExceptionType Verify{"java/lang/VerifyError"};
 // `message` may be null.
 [[gnu::cold]] Thrown raise_with_cause(Thread& thread, ExceptionType type, const char* message, Handle<> cause);
 
-// These run no Java code, and the second allocates nothing.
+// Constructs and throws a throwable of any class, through its constructor of no argument or of a String.
+[[gnu::cold]] Thrown raise_instance_of(Thread& thread, Class& type, const char* message);
+// An InternalError that names a part of the VM that is not written.
+[[gnu::cold]] Thrown raise_unimplemented(Thread& thread, const char* what);
+
+// These run no Java code. With the message kHeapExhausted, the second takes its error from a pool and allocates
+// nothing.
+constexpr const char* kHeapExhausted = "Java heap space";
 [[gnu::cold]] Thrown raise_stack_overflow(Thread& thread);
 [[gnu::cold]] Thrown raise_out_of_memory(Thread& thread, const char* message);
+
+// Initialises the classes of those two errors, and fills the pool.
+Result<void> prepare_resource_errors(Thread& thread);
+// Replaces the errors that were taken from the pool, if the heap has room again. Cheap when none was. May collect.
+void refill_out_of_memory_pool(Thread& thread);
 
 // With HotSpot's message, which names the modules and loaders.
 [[gnu::cold]] Thrown raise_class_cast(Thread& thread, const Class& actual, const Class& wanted);

@@ -1,0 +1,69 @@
+// The VM's part in java.lang.foreign and the Vector API.
+#include <algorithm>
+#include <vector>
+
+#include "api/builtins.h"
+#include "api/jni/handles.h"
+#include "os/thread.h"
+#include "runtime/exceptions.h"
+#include "runtime/stack/java_frames.h"
+#include "runtime/strings.h"
+#include "runtime/threads/safepoint.h"
+
+namespace dewar {
+namespace {
+
+// A @Scoped method checks that a session is alive, and then uses its memory through a few further calls.
+bool is_in_scoped_access(Thread& thread) {
+  constexpr u32 kDeepestAccess = 10;
+  u32 depth = 0;
+  bool found = false;
+  walk_java_frames(thread, [&](const JavaFrame& frame) {
+    found = frame.method().hints.has(Hints::kScoped);
+    return !found && ++depth < kDeepestAccess;
+  });
+  return found;
+}
+
+// The session is already marked as closed, so a thread that has been seen outside every scoped access can no longer
+// reach its memory. This returns once all have been.
+void close_scope(Thread& thread, Handle<> /*access*/, Handle<> /*session*/, Handle<> /*error*/) {
+  std::vector<Thread*> suspects;
+  at_safepoint(thread, [&] {
+    for_each_thread([&](Thread& other) {
+      if (&other != &thread && is_in_scoped_access(other)) suspects.push_back(&other);
+    });
+  });
+  while (!suspects.empty()) {
+    {
+      const SafeRegion safe(thread);
+      os::yield_processor();
+    }
+    at_safepoint(thread, [&] {
+      const std::vector<Thread*> earlier = std::exchange(suspects, {});
+      for_each_thread([&](Thread& other) {
+        if (std::ranges::count(earlier, &other) != 0 && is_in_scoped_access(other)) suspects.push_back(&other);
+      });
+    });
+  }
+}
+
+// The compiler has no vector intrinsics. These answers make the library use its own scalar code.
+i32 max_lane_count(Thread&, Handle<> /*element_type*/) { return -1; }
+Result<Ref<>> vector_features(Thread& thread) { return new_string(thread, ""); }
+
+Result<void> refuse_linker(Thread& thread) { return raise_unimplemented(thread, "the foreign linker"); }
+
+const Builtins kScopedAccess("jdk/internal/misc/ScopedMemoryAccess",
+                             {no_registration(), builtin<close_scope>("closeScope0")});
+const Builtins kVectors("jdk/internal/vm/vector/VectorSupport",
+                        {no_registration(), builtin<max_lane_count>("getMaxLaneCount"),
+                         builtin<vector_features>("getCPUFeatures")});
+const Builtins kDowncalls("jdk/internal/foreign/abi/NativeEntryPoint", {builtin<refuse_linker>("registerNatives")});
+const Builtins kUpcalls("jdk/internal/foreign/abi/UpcallLinker", {builtin<refuse_linker>("registerNatives")});
+
+}  // namespace
+
+JVM_EXPORT jboolean JVM_IsForeignLinkerSupported() { return JNI_FALSE; }
+
+}  // namespace dewar

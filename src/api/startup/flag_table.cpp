@@ -1,0 +1,93 @@
+#include "api/startup/flag_table.h"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+
+#include "base/text.h"
+
+namespace dewar {
+namespace {
+
+constexpr Flag kFlags[] = {
+#define FLAG(type, name, initial, description) {#name, description, &flags::name},
+#include "base/flags.def"
+#undef FLAG
+};
+
+bool parse(std::string_view text, flags::Boolean& value) {
+  value = text == "true";
+  return value || text == "false";
+}
+
+bool parse(std::string_view text, flags::Size& value) {
+  const std::optional<u64> size = parse_size(text);
+  value = size.value_or(0);
+  return size.has_value();
+}
+
+bool parse(std::string_view text, flags::Integer& value) {
+  const bool is_negative = text.starts_with('-');
+  const std::optional<u64> magnitude = parse_size(text.substr(is_negative ? 1 : 0));
+  if (!magnitude || *magnitude > INT64_MAX) return false;
+  value = static_cast<i64>(*magnitude) * (is_negative ? -1 : 1);
+  return true;
+}
+
+bool parse(std::string_view text, flags::Real& value) {
+  const std::string terminated(text);
+  char* end = nullptr;
+  value = std::strtod(terminated.c_str(), &end);
+  return !text.empty() && *end == '\0' && std::isfinite(value);
+}
+
+bool parse(std::string_view text, flags::Text& value) {
+  value = strndup(text.data(), text.size());
+  return true;
+}
+
+std::string to_text(flags::Boolean value) { return value ? "true" : "false"; }
+std::string to_text(flags::Real value) { return format("%f", value); }
+std::string to_text(flags::Text value) { return value; }
+std::string to_text(std::integral auto value) { return std::to_string(value); }
+
+}  // namespace
+
+bool Flag::set(std::string_view text) const {
+  const auto set_if_valid = [&](auto* destination) {
+    auto value = *destination;
+    const bool is_valid = parse(text, value);
+    if (is_valid) *destination = value;
+    return is_valid;
+  };
+  return std::visit(set_if_valid, variable);
+}
+
+std::string Flag::value_text() const {
+  return std::visit([](auto* value) { return to_text(*value); }, variable);
+}
+
+std::span<const Flag> all_flags() { return kFlags; }
+
+const Flag* find_flag(std::string_view name) {
+  const Flag* flag = std::ranges::find(kFlags, name, &Flag::name);
+  return flag != std::end(kFlags) ? flag : nullptr;
+}
+
+std::optional<u64> parse_size(std::string_view text) {
+  const bool is_hexadecimal = text.starts_with("0x") || text.starts_with("0X");
+  u64 number = 0;
+  const auto [rest, error] =
+      std::from_chars(text.begin() + (is_hexadecimal ? 2 : 0), text.end(), number, is_hexadecimal ? 16 : 10);
+  if (error != std::errc() || text.end() - rest > 1) return std::nullopt;
+  if (rest == text.end()) return number;
+  const size_t unit = std::string_view("kmgt").find(static_cast<char>(std::tolower(static_cast<u8>(*rest))));
+  if (unit == std::string_view::npos || __builtin_mul_overflow(number, kKiB << (10 * unit), &number))
+    return std::nullopt;
+  return number;
+}
+
+}  // namespace dewar

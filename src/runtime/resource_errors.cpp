@@ -1,0 +1,134 @@
+// StackOverflowError and OutOfMemoryError: thrown when there is no stack to run a constructor on, or no heap to
+// allocate from. Both are put together by hand, and the second ahead of time.
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+#include <vector>
+
+#include "base/check.h"
+#include "base/flags.h"
+#include "gc/heap.h"
+#include "gc/root_set.h"
+#include "object/library.h"
+#include "runtime/allocation.h"
+#include "runtime/backtrace.h"
+#include "runtime/classes/loading.h"
+#include "runtime/exceptions.h"
+#include "runtime/strings.h"
+
+namespace dewar {
+namespace {
+
+// As Throwable's constructor leaves it, but for the stack trace, and with suppression disabled.
+Result<Ref<>> new_error(Thread& thread, const Class& type, const char* message) {
+  const Root text(thread, message != nullptr ? TRY(intern_string(thread, message)) : Ref<>());
+  const Ref<> error = TRY(new_instance(thread, type));
+  lib::Throwable_detailMessage.set(error, text.get());
+  lib::Throwable_cause.set(error, error);
+  lib::Throwable_stackTrace.set(error, lib::Throwable_UNASSIGNED_STACK.get(lib::Throwable->mirror()));
+  return error;
+}
+
+Thrown raise_without_java(Thread& thread, const Class& type, const char* message) {
+  const Root error(thread, TRY(new_error(thread, type, message)));
+  TRY(fill_in_stack_trace(thread, error));
+  return rethrow(thread, error.get());
+}
+
+class OutOfMemoryPool {
+ public:
+  Result<void> create(Thread& thread) {
+    const Ref<> shared = TRY(new_error(thread, *lib::OutOfMemoryError, kHeapExhausted));
+    // Nulls make a throwable immutable, so that threads can share it.
+    lib::Throwable_cause.set(shared, nullptr);
+    lib::Throwable_stackTrace.set(shared, nullptr);
+    last_resort_ = roots_.add(shared);
+    return fill(thread);
+  }
+
+  Ref<> take(Thread& thread) {
+    if (last_resort_ == nullptr) fatal("the heap is too small for the VM to start");
+    Ref<>* slot = pop();
+    if (slot == nullptr) return *last_resort_;
+    const Ref<> error = *slot;
+    roots_.remove(slot);
+    fill_in_reserved_stack_trace(thread, error);
+    wants_refill_ = true;
+    return error;
+  }
+
+  void refill(Thread& thread) {
+    if (!wants_refill_.load(std::memory_order_relaxed)) return;
+    const MemoryUsage usage = heap_usage();
+    // Clearing the flag first also stops the allocations below from coming back here.
+    if (usage.used > usage.maximum / 4 * 3 || !wants_refill_.exchange(false)) return;
+    const Root pending(thread, take_exception(thread));
+    if (!fill(thread).ok()) wants_refill_ = true;
+    thread.pending_exception = pending.get();
+  }
+
+ private:
+  static constexpr size_t kErrors = 4;
+  static constexpr size_t kFramesEach = 128;
+
+  Result<void> fill(Thread& thread) {
+    while (size() < kErrors) {
+      const Root error(thread, TRY(new_error(thread, *lib::OutOfMemoryError, kHeapExhausted)));
+      TRY(reserve_stack_trace(thread, error, kFramesEach));
+      Ref<>* slot = roots_.add(error.get());
+      const std::scoped_lock lock(mutex_);
+      errors_.push_back(slot);
+    }
+    return {};
+  }
+
+  size_t size() {
+    const std::scoped_lock lock(mutex_);
+    return errors_.size();
+  }
+
+  Ref<>* pop() {
+    const std::scoped_lock lock(mutex_);
+    if (errors_.empty()) return nullptr;
+    Ref<>* slot = errors_.back();
+    errors_.pop_back();
+    return slot;
+  }
+
+  RootSet roots_;
+  Ref<>* last_resort_ = nullptr;
+  std::mutex mutex_;
+  std::vector<Ref<>*> errors_;
+  std::atomic<bool> wants_refill_ = false;
+};
+
+OutOfMemoryPool& pool() {
+  [[clang::no_destroy]] static OutOfMemoryPool instance;
+  return instance;
+}
+
+}  // namespace
+
+Result<void> prepare_resource_errors(Thread& thread) {
+  TRY(initialize(thread, *lib::StackOverflowError));
+  TRY(initialize(thread, *lib::OutOfMemoryError));
+  return pool().create(thread);
+}
+
+void refill_out_of_memory_pool(Thread& thread) { pool().refill(thread); }
+
+Thrown raise_stack_overflow(Thread& thread) { return raise_without_java(thread, *lib::StackOverflowError, nullptr); }
+
+Thrown raise_out_of_memory(Thread& thread, const char* message) {
+  if (message == nullptr || std::string_view(message) != kHeapExhausted)
+    return raise_without_java(thread, *lib::OutOfMemoryError, message);
+  if (flags::ExitOnOutOfMemoryError) {
+    constexpr int kStatus = 3;
+    std::printf("Terminating due to java.lang.OutOfMemoryError: %s\n", message);
+    std::fflush(stdout);
+    std::_Exit(kStatus);
+  }
+  return rethrow(thread, pool().take(thread));
+}
+
+}  // namespace dewar
