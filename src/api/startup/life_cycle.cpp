@@ -105,6 +105,7 @@ Result<void> start_class_library(Thread& thread) {
 
   TRY(call(thread, *lib::System_initPhase1));
   start_signal_dispatcher();
+  TRY(initialize(thread, *lib::MethodHandleNatives));  // Tells reflection that it may use method handles.
   // The module system has printed its own complaint.
   if (TRY(call(thread, *lib::System_initPhase2, {false, false})).as<i32>() != JNI_OK) exit_process(EXIT_FAILURE);
   TRY(call(thread, *lib::System_initPhase3));
