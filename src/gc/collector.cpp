@@ -39,12 +39,12 @@ void resize(Collection collection, Pause pause) {
   space.pool.trim(blocks_for(std::max(sizing.capacity(), occupied + sizing.eden()) - occupied));
 }
 
-void print(const CollectionRecord& record, bool is_young, const char* cause) {
+void print(const CollectionRecord& record, bool is_young) {
   const auto mebibytes = [](size_t bytes) { return static_cast<double>(bytes) / kMiB; };
   const u64 number = collector_statistics(Collector::Young).count + collector_statistics(Collector::Full).count - 1;
   std::printf("[%.3fs][info][gc] GC(%llu) Pause %s (%s) %.0fM->%.0fM(%.0fM) %.3fms\n",
               static_cast<double>(record.pause.end) / os::kNanosPerSecond, static_cast<unsigned long long>(number),
-              is_young ? "Young" : "Full", cause, mebibytes(total_of(record.before).used),
+              is_young ? "Young" : "Full", record.cause, mebibytes(total_of(record.before).used),
               mebibytes(total_of(record.after).used), mebibytes(total_of(record.after).committed),
               static_cast<double>(record.pause.end - record.pause.start) / os::kNanosPerMilli);
   std::fflush(stdout);
@@ -64,7 +64,7 @@ Collection due_collection() {
 void collect(Collection collection, const char* cause) {
   if (collection == Collection::Young && !has_room_to_scavenge()) collection = Collection::Full;
   if (flags::VerifyHeap) verify_heap("before a collection");
-  CollectionRecord record{.pause = {.start = heap_age_nanos()}, .before = pool_usages()};
+  CollectionRecord record{.cause = cause, .pause = {.start = heap_age_nanos()}, .before = pool_usages()};
   reclaim(collection);
   record.pause.end = heap_age_nanos();
   set_soft_reference_clock(record.pause.end / os::kNanosPerMilli);
@@ -75,7 +75,7 @@ void collect(Collection collection, const char* cause) {
   }
   record.after = pool_usages();
   record_collection(collection == Collection::Young ? Collector::Young : Collector::Full, record);
-  if (flags::PrintGC) print(record, collection == Collection::Young, cause);
+  if (flags::PrintGC) print(record, collection == Collection::Young);
   if (flags::VerifyHeap) verify_heap("after a collection");
 }
 

@@ -25,6 +25,7 @@ i64 heap_age_nanos();
 i64 heap_birth_millis();
 
 struct CollectionRecord {
+  const char* cause;
   Pause pause;
   PoolUsages before;
   PoolUsages after;

@@ -1,8 +1,8 @@
 #include "gc/verify.h"
 
 #include "gc/heap_map.h"
+#include "gc/heap_walk.h"
 #include "gc/object_starts.h"
-#include "gc/roots.h"
 #include "gc/space.h"
 
 namespace dewar::gc {
@@ -10,22 +10,13 @@ namespace {
 
 class Verifier {
  public:
-  explicit Verifier(const char* when)
-      : when_(when), old_starts_(space.pool.high_water()), seen_(space.pool.high_water()) {}
+  explicit Verifier(const char* when) : when_(when), old_starts_(space.pool.high_water()) {}
 
   void run() {
     space.pool.for_each_used([this](BlockIndex block, BlockKind kind) {
       if (kind == BlockKind::Old) walk_old_block(block);
     });
-    VisitorOf check_root([this](Ref<>& slot) { check(nullptr, slot); });
-    visit_strong_roots(check_root, false);
-    visit_weak_roots(check_root, false);
-    while (!unscanned_.empty()) {
-      const Ref<> holder = unscanned_.back();
-      unscanned_.pop_back();
-      const auto check_field = [&](Ref<>& slot) { check(holder, slot); };
-      for_each_slot(holder, holder->type(), WholeObject{}, check_field, check_field);
-    }
+    walk_references([this](Ref<> holder, Ref<>& slot) { check(holder, slot); });
   }
 
  private:
@@ -57,24 +48,18 @@ class Verifier {
 
   void check(Ref<> holder, Ref<>& slot) {
     const Ref<> object = slot;
-    if (!object) return;
     const char* fault = fault_of(object);
-    if (holder && !dewar::is_young(holder) && dewar::is_young(object) && *card_of(&slot) != kDirtyCard)
+    if (holder && !is_young(kind_of(holder)) && is_young(kind_of(object)) && *card_of(&slot) != kDirtyCard)
       fault = "is young, but the card is clean";
     if (fault != nullptr && !holder)
       fatal("heap verification %s: %#x, in the root at %p, %s", when_, object.bits(), static_cast<void*>(&slot), fault);
     if (fault != nullptr)
       fatal("heap verification %s: %#x, at offset %td of a %s, %s", when_, object.bits(),
             reinterpret_cast<u8*>(&slot) - address_of(holder), holder->type().name->c_str(), fault);
-    if (seen_.test(object)) return;
-    seen_.set(object);
-    unscanned_.push_back(object);
   }
 
   const char* when_;
   WordBitmap old_starts_;
-  WordBitmap seen_;
-  std::vector<Ref<>> unscanned_;
 };
 
 }  // namespace

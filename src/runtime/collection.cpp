@@ -21,6 +21,7 @@ constexpr u32 kStressCollectionsPerFull = 32;
 [[clang::no_destroy]] std::mutex shortage_lock;
 
 Signal references_pending;
+Signal collection_ended;
 
 bool is_stress_allowed = false;
 std::atomic<i64> bytes_until_stress = 0;
@@ -38,6 +39,7 @@ template <typename Operation>
 void stop_and_collect(Thread& thread, Operation operation) {
   at_safepoint(thread, operation);
   if (has_pending_references()) references_pending.raise();
+  collection_ended.raise();
 }
 
 Ref<> try_allocate(Thread& thread, size_t size, Placement placement, Urgency urgency) {
@@ -88,6 +90,11 @@ Result<Ref<>> allocate_slowly(Thread& thread, size_t size, Placement placement) 
 
 void collect_fully(Thread& thread, const char* cause) {
   stop_and_collect(thread, [&] { run_collection(Collection::Full, cause); });
+}
+
+void wait_for_collection(Thread& thread) {
+  const SafeRegion safe(thread);
+  collection_ended.wait();
 }
 
 void allow_stress_collections() { is_stress_allowed = true; }

@@ -12,8 +12,15 @@
 namespace dewar {
 namespace {
 
+template <typename T>
+bool is_same(T value, T other) {
+  if constexpr (std::is_same_v<T, flags::Text>) return std::strcmp(value, other) == 0;
+  return value == other;
+}
+
 constexpr Flag kFlags[] = {
-#define FLAG(type, name, initial, description) {#name, description, &flags::name},
+#define FLAG(type, name, initial, description) \
+  {#name, description, &flags::name, [] { return is_same<flags::type>(flags::name, initial); }},
 #include "base/flags.def"
 #undef FLAG
 };

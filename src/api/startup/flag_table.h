@@ -19,6 +19,7 @@ struct Flag {
   const char* name;
   const char* description;
   std::variant<flags::Boolean*, flags::Integer*, flags::Size*, flags::Real*, flags::Text*> variable;
+  bool (*has_default_value)();
 };
 
 std::span<const Flag> all_flags();

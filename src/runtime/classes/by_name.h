@@ -19,6 +19,7 @@ Method& library_method(const Class& holder, std::string_view name, std::string_v
 // An argument that survives the allocation of the object that it is for.
 struct ConstructorArgument {
   ConstructorArgument(i32 value) : primitive(value) {}
+  ConstructorArgument(i64 value) : primitive(value) {}
   template <typename T>
   ConstructorArgument(Handle<T> value) : reference(value.slot()) {}
   template <typename T>

@@ -21,6 +21,8 @@ constexpr i64 kRecheckMillis = 1;
 [[clang::no_destroy]] std::vector<Thread*> threads;
 [[clang::no_destroy]] std::vector<Thread*> ended_threads;
 u32 threads_created = 0;
+// While a requester waits for the lock, its target's address must not pass to a new thread.
+std::atomic<u32> pending_handshakes = 0;
 
 // The thread that has stopped all the others. It holds the lock already, so its further operations just run.
 std::atomic<Thread*> world_owner = nullptr;
@@ -102,6 +104,7 @@ bool handshake(Thread& requester, Thread& target, const std::function<void()>& o
     return true;
   }
   bool is_alive = false;
+  pending_handshakes++;
   with_operation_lock(&requester, [&] {
     Thread* const targets[] = {&target};
     is_alive = std::ranges::count(threads, &target) > 0;
@@ -111,6 +114,7 @@ bool handshake(Thread& requester, Thread& target, const std::function<void()>& o
     operation();
     ThreadControl::resume(targets);
   });
+  pending_handshakes--;
   return is_alive;
 }
 
@@ -120,7 +124,9 @@ void at_safepoint(Thread& requester, const std::function<void()>& operation) {
   ThreadControl::stop(requester, threads);
   world_owner = &requester;
   operation();
-  for (const Thread* thread : std::exchange(ended_threads, {})) delete thread;
+  if (pending_handshakes.load() == 0) {
+    for (const Thread* thread : std::exchange(ended_threads, {})) delete thread;
+  }
   world_owner = nullptr;
   ThreadControl::resume(threads);
 }

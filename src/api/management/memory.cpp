@@ -1,0 +1,214 @@
+// The beans for memory pools and collectors. A bean is known by its name, which tools also go by.
+#include <mutex>
+
+#include "api/jvm/object_arrays.h"
+#include "api/management/interface.h"
+#include "gc/root_set.h"
+#include "gc/statistics.h"
+#include "gc/workers.h"
+#include "os/resources.h"
+#include "os/thread.h"
+#include "runtime/call.h"
+#include "runtime/classes/by_name.h"
+#include "runtime/collection.h"
+#include "runtime/exceptions.h"
+#include "runtime/strings.h"
+#include "runtime/threads/lifecycle.h"
+
+namespace dewar::management {
+namespace {
+
+using gc::Collector;
+using gc::Pool;
+
+constexpr Pool kPools[] = {gc::kEden, gc::kSurvivors, gc::kOld};
+constexpr const char* kPoolNames[] = {"Dewar Eden Space", "Dewar Survivor Space", "Dewar Old Gen"};
+constexpr Collector kCollectors[] = {Collector::Young, Collector::Full};
+constexpr const char* kCollectorNames[] = {"Dewar Young Generation", "Dewar Old Generation"};
+constexpr const char* kCollectorActions[] = {"end of minor GC", "end of major GC"};
+constexpr i64 kUndefined = -1;
+
+[[clang::no_destroy]] std::mutex beans_lock;
+[[clang::no_destroy]] RootSet beans;
+Handle<> pool_beans[std::size(kPools)];
+Handle<> collector_beans[std::size(kCollectors)];
+std::atomic<bool> is_notifying[std::size(kCollectors)];
+
+template <typename Key, size_t N>
+Key key_of(jobject bean, const Handle<> (&all)[N]) {
+  return static_cast<Key>(std::ranges::find(all, handle_of(bean).get(), &Handle<>::get) - all);
+}
+
+// Threads that race all get the first one's bean.
+template <typename Make>
+Result<Ref<>> bean_in(Handle<>& slot, Make make) {
+  const auto publish = [&](Ref<> made) {
+    const std::lock_guard guard(beans_lock);
+    if (!slot && made) slot = Handle<>(beans.add(made));
+    return slot.get();
+  };
+  if (const Ref<> existing = publish(nullptr)) return existing;
+  return publish(TRY(make()));
+}
+
+Result<Ref<>> pool_bean(Thread& thread, Pool pool) {
+  return bean_in(pool_beans[pool], [&]() -> Result<Ref<>> {
+    const Class* type = TRY(library_class(thread, "sun/management/MemoryPoolImpl"));
+    const Root name(thread, TRY(new_string(thread, kPoolNames[pool])));
+    // Thresholds that are undefined tell the library that the pool supports none.
+    return construct(thread, library_method(*type, "<init>", "(Ljava/lang/String;ZJJ)V"),
+                     {name, true, kUndefined, kUndefined});
+  });
+}
+
+Result<Ref<>> collector_bean(Thread& thread, Collector collector) {
+  return bean_in(collector_beans[std::to_underlying(collector)], [&]() -> Result<Ref<>> {
+    // The richer class is in jdk.management, which an image may leave out.
+    Result<Class*> type = library_class(thread, "com/sun/management/internal/GarbageCollectorExtImpl");
+    if (!type.ok()) {
+      take_exception(thread);
+      type = TRY(library_class(thread, "sun/management/GarbageCollectorImpl"));
+    }
+    const Root name(thread, TRY(new_string(thread, kCollectorNames[std::to_underlying(collector)])));
+    return construct(thread, library_method(*type.value(), "<init>", "(Ljava/lang/String;)V"), {name});
+  });
+}
+
+Result<Ref<>> new_usage(Thread& thread, const MemoryUsage& usage) {
+  const Class* type = TRY(library_class(thread, "java/lang/management/MemoryUsage"));
+  const auto number = [](size_t bytes) { return static_cast<i64>(bytes); };
+  return construct(thread, library_method(*type, "<init>", "(JJJJ)V"),
+                   {number(usage.initial), number(usage.used), number(usage.committed), number(usage.maximum)});
+}
+
+template <typename Measure>
+jobject usage_of_pool(JNIEnv* env, jobject pool, Measure measure) {
+  return in_vm<jobject>(env,
+                        [&](Thread& thread) { return new_usage(thread, measure(key_of<Pool>(pool, pool_beans))); });
+}
+
+gc::CollectorStatistics statistics_of(jobject manager) {
+  return gc::collector_statistics(key_of<Collector>(manager, collector_beans));
+}
+
+Result<void> fill_usages(Thread& thread, Handle<ObjectArray> array, const gc::PoolUsages& usages) {
+  for (i32 pool = 0; pool < std::min<i32>(array->length, gc::kPoolCount); pool++) {
+    const Ref<> usage = TRY(new_usage(thread, usages[pool]));
+    array->put(pool, usage);
+  }
+  return {};
+}
+
+Result<void> notify_of_collection(Thread& thread, size_t collector, const char* cause) {
+  const Handle<> bean = collector_beans[collector];
+  Method& last_info = library_method(bean->type(), "getLastGcInfo", "()Lcom/sun/management/GcInfo;");
+  Method& notify =
+      library_method(bean->type(), "createGCNotification",
+                     "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V");
+  const Root info(thread, TRY(call(thread, last_info, {bean.get()})).ref());
+  const Root name(thread, TRY(new_string(thread, kCollectorNames[collector])));
+  const Root action(thread, TRY(new_string(thread, kCollectorActions[collector])));
+  const Ref<> why = TRY(new_string(thread, cause));
+  TRY(call(thread, notify, {bean.get(), os::wall_clock_millis(), name.get(), action.get(), why, info.get()}));
+  return {};
+}
+
+// Listeners hear of a collector's latest collection, so a slow one misses some rather than holding up a queue.
+void send_notifications(std::array<u64, std::size(kCollectors)> counts) {
+  Thread& thread = attach_current_thread();
+  bool is_bound = false;
+  {
+    const Root group(thread, system_thread_group());
+    is_bound = bind_attached_thread(thread, "Notification Thread", group, true).ok();
+  }
+  while (is_bound) {
+    wait_for_collection(thread);
+    for (size_t collector = 0; collector < counts.size(); collector++) {
+      const gc::CollectorStatistics statistics = gc::collector_statistics(kCollectors[collector]);
+      const bool is_news = std::exchange(counts[collector], statistics.count) != statistics.count;
+      if (is_news && is_notifying[collector] && !notify_of_collection(thread, collector, statistics.last.cause).ok())
+        take_exception(thread);
+    }
+  }
+  detach_current_thread(thread);
+}
+
+}  // namespace
+
+// Both collectors change every pool.
+jobjectArray memory_pools(JNIEnv* env, jobject /*manager*/) {
+  return in_vm<jobjectArray>(env, [](Thread& thread) -> Result<Ref<ObjectArray>> {
+    Class* type = TRY(library_class(thread, "java/lang/management/MemoryPoolMXBean"));
+    return array_of(thread, *type, kPools, [&](Pool pool) { return pool_bean(thread, pool); });
+  });
+}
+
+jobjectArray memory_managers(JNIEnv* env, jobject /*pool*/) {
+  return in_vm<jobjectArray>(env, [](Thread& thread) -> Result<Ref<ObjectArray>> {
+    Class* type = TRY(library_class(thread, "java/lang/management/MemoryManagerMXBean"));
+    return array_of(thread, *type, kCollectors, [&](Collector collector) { return collector_bean(thread, collector); });
+  });
+}
+
+// Outside the heap, metadata and the VM's tables come from the C library's allocator.
+jobject memory_usage(JNIEnv* env, jboolean of_heap) {
+  return in_vm<jobject>(env, [&](Thread& thread) {
+    if (of_heap) return new_usage(thread, heap_usage());
+    const os::NativeMemory native = os::native_memory();
+    return new_usage(thread, {0, native.used, native.held, static_cast<size_t>(kUndefined)});
+  });
+}
+
+jobject pool_usage(JNIEnv* env, jobject pool) {
+  return usage_of_pool(env, pool, [](Pool which) { return gc::pool_usages()[which]; });
+}
+
+jobject pool_peak_usage(JNIEnv* env, jobject pool) { return usage_of_pool(env, pool, gc::peak_usage); }
+
+jobject pool_usage_after_collection(JNIEnv* env, jobject pool) {
+  return usage_of_pool(env, pool, [](Pool which) {
+    const gc::CollectionRecord young = gc::collector_statistics(Collector::Young).last;
+    const gc::CollectionRecord full = gc::collector_statistics(Collector::Full).last;
+    // Only a full collection frees anything in the old generation.
+    return (which != gc::kOld && young.pause.end > full.pause.end ? young : full).after[which];
+  });
+}
+
+void reset_pool_peak(jobject pool) { gc::reset_peak_usage(key_of<Pool>(pool, pool_beans)); }
+
+jlong collection_count(jobject manager) { return static_cast<jlong>(statistics_of(manager).count); }
+
+jlong collection_millis(jobject manager) { return statistics_of(manager).total_nanos / os::kNanosPerMilli; }
+
+jint describe_collection_attributes(JNIEnv* /*env*/, jobject /*manager*/, CollectionAttribute* attributes,
+                                    jint /*count*/) {
+  attributes[0] = {"GcThreadCount", 'I', "Number of GC threads"};
+  return kCollectionAttributeCount;
+}
+
+void report_last_collection(JNIEnv* env, jobject manager, CollectionReport* report) {
+  in_vm(env, [&](Thread& thread) -> Result<void> {
+    const gc::CollectorStatistics statistics = statistics_of(manager);
+    report->number = 0;
+    TRY(fill_usages(thread, handle_of<ObjectArray>(report->usage_before), statistics.last.before));
+    TRY(fill_usages(thread, handle_of<ObjectArray>(report->usage_after), statistics.last.after));
+    report->number = static_cast<jlong>(statistics.count);
+    report->start_millis = statistics.last.pause.start / os::kNanosPerMilli;
+    report->end_millis = statistics.last.pause.end / os::kNanosPerMilli;
+    report->attributes[0].i = static_cast<jint>(gc::worker_count());
+    return {};
+  });
+}
+
+void enable_collection_notifications(JNIEnv* env, jobject manager, jboolean enabled) {
+  in_vm(env, [&](Thread& thread) -> Result<void> {
+    is_notifying[key_of<size_t>(manager, collector_beans)] = enabled;
+    static const bool is_sender_running = os::start_thread(
+        kMiB, [counts = std::array{gc::collector_statistics(Collector::Young).count,
+                                   gc::collector_statistics(Collector::Full).count}] { send_notifications(counts); });
+    if (!is_sender_running) return raise(thread, exception::OutOfMemory, "unable to create the notification thread");
+    return {};
+  });
+}
+
+}  // namespace dewar::management
