@@ -5,6 +5,7 @@
 #include "object/library.h"
 #include "runtime/arithmetic.h"
 #include "runtime/call.h"
+#include "runtime/classes/catch_types.h"
 #include "runtime/classes/loading.h"
 #include "runtime/stack/overflow.h"
 #include "runtime/threads/monitors.h"
@@ -272,13 +273,7 @@ HANDLER(leave_activation) {
   for (u32 index = 0; index < body.handlers.size(); ++index) {
     const ExceptionHandler& handler = body.handlers[index];
     if (bci < handler.start_bci || bci >= handler.end_bci) continue;
-    if (handler.catch_type != 0) {
-      const Root<> throwable(thread, take_exception(thread));
-      const Result<Class*> caught = resolve_class(thread, *body.pool, handler.catch_type);
-      if (!caught.ok()) continue;
-      thread.pending_exception = throwable.get();
-      if (!throwable->type().is_subtype_of(*caught.value())) continue;
-    }
+    if (handler.catch_type != 0 && !catches_pending_exception(thread, body, handler.catch_type)) continue;
     handler_reached(cells_of(body), index) = 1;
     return cells_of(body) + handler.handler_bci;
   }

@@ -15,7 +15,7 @@ struct Deadline {
   // These saturate, so any count that is not negative will do.
   static Deadline after_nanos(i64 nanos) {
     const i64 now = monotonic_nanos();
-    return {nanos < kNever - now ? now + nanos : kNever};
+    return {nanos < kLatest - now ? now + nanos : kLatest};
   }
   static Deadline after_millis(i64 millis) { return after_nanos(to_nanos(millis)); }
   static Deadline at_wall_clock_millis(i64 millis) { return {to_nanos(millis), true}; }
@@ -24,7 +24,9 @@ struct Deadline {
   bool is_wall_clock = false;
 
  private:
-  static i64 to_nanos(i64 millis) { return millis < kNever / kNanosPerMilli ? millis * kNanosPerMilli : kNever; }
+  static constexpr i64 kLatest = kNever - 1;
+
+  static i64 to_nanos(i64 millis) { return millis < kLatest / kNanosPerMilli ? millis * kNanosPerMilli : kLatest; }
 };
 
 // Blocks if `word` holds `expected`. False if the deadline passed; it may also return for no reason.

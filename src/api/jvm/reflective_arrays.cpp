@@ -90,8 +90,7 @@ Result<void> set_primitive(Thread& thread, Handle<> object, i32 index, jvalue va
 
 Result<Ref<Array>> new_array_of(Thread& thread, Handle<> component_mirror, std::span<const i32> lengths) {
   if (!component_mirror) return raise(thread, exception::NullPointer);
-  if (lengths.empty() || lengths.size() > kMaxDimensions)
-    return raise(thread, exception::IllegalArgument, "Wrong number of dimensions");
+  if (lengths.empty() || lengths.size() > kMaxDimensions) return raise(thread, exception::IllegalArgument);
   for (const i32 length : lengths) {
     if (length < 0) return raise(thread, exception::NegativeArraySize, "%d", length);
   }
