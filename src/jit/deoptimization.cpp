@@ -1,34 +1,23 @@
 #include "jit/deoptimization.h"
 
 #include "interpreter/activation.h"
+#include "jit/materialization.h"
 #include "jit/policy.h"
-#include "runtime/code/frame_values.h"
+#include "runtime/exceptions.h"
 #include "runtime/threads/monitors.h"
 
 namespace dewar::jit {
 namespace {
 
-Slot read_value(const StackWalker& frame, const FrameValue& value) {
-  Slot slot;
-  switch (value.where) {
-    case FrameValue::Where::Register: slot = frame.registers()->values[value.payload]; break;
-    case FrameValue::Where::Stack: slot = frame.stack_slot(value.payload); break;
-    case FrameValue::Where::Constant: slot = Slot::from_bits(value.payload); break;
-    case FrameValue::Where::ObjectSlot: slot = frame.code().slot(value.payload); break;
-  }
-  return value.is_wide ? slot : Slot(slot.as<i32>());
-}
-
 // Pushes the frames of a scope's callers and then its own. Values that are not listed are dead, and become null.
-InterpreterFrame* push_scope(InterpreterFrame* boundary, const StackWalker& frame, u32 index, FrameValueReader values) {
+InterpreterFrame* push_scope(InterpreterFrame* boundary, const StackWalker& frame, FrameValues& source, u32 index, FrameValueReader values) {
   const Scope& scope = frame.code().object.scopes[index];
   FrameValue value;
   InterpreterFrame* caller = boundary;
   if (scope.caller != kNoIndex) {
     FrameValueReader callers_values = values;
-    while (callers_values.read(value)) {
-    }
-    caller = push_scope(boundary, frame, scope.caller, callers_values);
+    callers_values.skip_list();
+ caller = push_scope(boundary, frame, source, scope.caller, callers_values);
   }
   MethodBody& body = frame.code().body_in(scope.body_slot);
   InterpreterFrame* interpreted = caller->push(&body, body.max_locals);
@@ -39,11 +28,11 @@ InterpreterFrame* push_scope(InterpreterFrame* boundary, const StackWalker& fram
   while (values.read(value)) {
     const u32 local = value.position - FrameValue::kFirstLocalPosition;
     if (value.position == FrameValue::kLockPosition) {
-      interpreted->lock = read_value(frame, value).ref();
+      interpreted->lock = source.value_of(value, values).ref();
     } else if (local < body.max_locals) {
-      interpreted->locals()[local] = read_value(frame, value);
+      interpreted->locals()[local] = source.value_of(value, values);
     } else {
-      interpreted->operands()[local - body.max_locals] = read_value(frame, value);
+      interpreted->operands()[local - body.max_locals] = source.value_of(value, values);
     }
   }
   return interpreted;
@@ -72,29 +61,28 @@ void release_method_locks(Thread& thread, const StackWalker& frame, const PcDesc
   FrameValueReader values(&object.values[descriptor.values]);
   for (u32 index = descriptor.scope; index != kNoIndex; index = object.scopes[index].caller) {
     for (FrameValue value; values.read(value);) {
-      if (value.position == FrameValue::kLockPosition)
-        static_cast<void>(monitor_exit(thread, read_value(frame, value).ref()));
+      if (value.where == FrameValue::Where::Virtual) {
+ values.skip_list();
+} else if (value.position == FrameValue::kLockPosition) {
+ static_cast<void>(monitor_exit(thread, FrameValues(frame).value_of(value, values).ref()));
+}
     }
   }
 }
 
-}  // namespace
-
-Continuation deoptimize(Thread& thread, const StackWalker& frame, Trap trap) {
-  InstalledCode& code = frame.code();
-  const PcDescriptor& descriptor = frame.descriptor();
-  InterpreterFrame* boundary = interpreter::push_boundary(*frame.interpreted());
-  InterpreterFrame* top =
-      push_scope(boundary, frame, descriptor.scope, FrameValueReader(&code.object.values[descriptor.values]));
-  thread.execution.top_frame = top;
-  thread.execution.repeats_instruction = descriptor.resumption == Resumption::Repeat;
-  on_trap(code, *top->body, top->bci(), trap);
-  // The activation takes over the frame's return address.
-  return {frame.sp() + code.object.header.frame_size - Stubs::kActivationSize, stubs.activation_return};
+Result<void> allocate_objects(Thread& thread, const StackWalker& frame, FrameValues& values) {
+  if (!frame.descriptor().has_virtual_objects) return {};
+  const Root<> exception(thread, take_exception(thread));
+  // A call's result is on its way to the interpreter, and in no map.
+  const bool has_result = frame.descriptor().returns_reference && !exception;
+  const Root<> result(thread, has_result ? (*frame.registers())[arch::kTemporary].ref() : nullptr);
+  TRY(values.allocate_objects(thread));
+  if (has_result) (*frame.registers())[arch::kTemporary] = result.get();
+  thread.pending_exception = exception.get();
+  return {};
 }
 
-Continuation unwind(Thread& thread) {
-  StackWalker frame(thread.execution);
+Continuation unwind_from(Thread& thread, StackWalker frame) {
   for (; frame.kind() == StackWalker::Kind::Compiled; frame.next()) {
     const InstalledCode& code = frame.code();
     const PcDescriptor& descriptor = frame.descriptor();
@@ -106,5 +94,30 @@ Continuation unwind(Thread& thread) {
   }
   return {frame.sp(), frame.kind() == StackWalker::Kind::Entry ? stubs.entry_return : stubs.activation_return};
 }
+
+}  // namespace
+
+Continuation deoptimize(Thread& thread, const StackWalker& frame, Trap trap) {
+  InstalledCode& code = frame.code();
+  const PcDescriptor& descriptor = frame.descriptor();
+  FrameValues values(frame);
+  if (!allocate_objects(thread, frame, values).ok()) {
+    // Without its objects the frame cannot run even a handler.
+    release_method_locks(thread, frame, descriptor);
+    StackWalker caller = frame;
+    caller.next();
+    return unwind_from(thread, caller);
+  }
+  InterpreterFrame* boundary = interpreter::push_boundary(*frame.interpreted());
+  InterpreterFrame* top =
+      push_scope(boundary, frame, values, descriptor.scope, FrameValueReader(&code.object.values[descriptor.values]));
+  thread.execution.top_frame = top;
+  thread.execution.repeats_instruction = descriptor.resumption == Resumption::Repeat;
+  on_trap(code, *top->body, top->bci(), trap);
+  // The activation takes over the frame's return address.
+  return {frame.sp() + code.object.header.frame_size - Stubs::kActivationSize, stubs.activation_return};
+}
+
+Continuation unwind(Thread& thread) { return unwind_from(thread, StackWalker(thread.execution)); }
 
 }  // namespace dewar::jit

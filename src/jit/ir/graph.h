@@ -119,7 +119,7 @@ struct FrameState {
 
 struct Node {
   bool has(OpProperty property) const { return (kOpInfo[static_cast<u8>(op)].properties & property) == property; }
-  bool is_blockless() const { return op == Op::Constant || op == Op::Symbolic; }
+  bool is_blockless() const { return op <= Op::Virtual; }
   bool is_constant(i64 bits) const { return op == Op::Constant && value == bits; }
   bool is_object() const { return op == Op::Symbolic && slot_kind == SlotKind::Object; }
   bool is_binary(BinaryOp wanted) const { return op == Op::Binary && binary == wanted; }
@@ -208,9 +208,13 @@ class Graph : Pinned {
   static void for_each_state_value(const Node& node, u32 mark, Visit visit) {
     for (FrameState* state = node.state; state != nullptr && state->mark != mark; state = state->caller) {
       state->mark = mark;
-      for (Node*& value : state->values)
-        if (value != nullptr) visit(value);
+      for_each_value(state->values, visit);
     }
+  }
+  template <typename Visit>
+  static void for_each_value(std::span<Node*> values, Visit& visit) {
+    for (Node*& value : values)
+      if (value != nullptr) value->op == Op::Virtual ? for_each_value(value->inputs, visit) : visit(value);
   }
   template <typename Visit>
   static void for_each_use(const Node& node, u32 mark, Visit visit) {

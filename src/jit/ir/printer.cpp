@@ -27,6 +27,11 @@ std::string symbolic_text(const Node& node) {
 std::string value_text(const Node* value) {
   if (value == nullptr) return "-";
   if (value->op == Op::Symbolic) return symbolic_text(*value);
+  if (value->op == Op::Virtual) {
+    std::string text;
+    for (const Node* input : value->inputs) text += (text.empty() ? "virtual(" : " ") + value_text(input);
+    return text + ")";
+  }
   if (value->op != Op::Constant) return format("%%%u", value->id);
   switch (value->type) {
     case Type::Ref: return "null";

@@ -200,7 +200,7 @@ PcDescriptor RegisterAllocator::describe(const Node& node, bool objects_may_move
     return place.slot != kNoSlot ? FrameValue{.where = FrameValue::Where::Stack, .payload = place.slot}
                                  : FrameValue{.where = FrameValue::Where::Register, .payload = place.reg.code};
   });
-  if (!objects_may_move) return descriptor;
+  if (!objects_may_move && !descriptor.has_virtual_objects) return descriptor;
   u64 registers = 0;
   for (u64 mask = occupied_; mask != 0; mask &= mask - 1) {
     const Node* holder = register_holders_[lowest(mask).code];

@@ -43,7 +43,8 @@ struct PcDescriptor {
   u32 references;  // Where its map starts, or kNoIndex if nothing can move here.
   Resumption resumption;
   Trap trap;
-  u16 padding = 0;
+  bool has_virtual_objects = false;
+ bool returns_reference = false;  // The call that ends here does.
 };
 
 // One Java frame of a PcDescriptor.

@@ -2,6 +2,9 @@
 //
 // For each scope of a PcDescriptor, innermost first, it lists the live values and then an end mark. A value's position
 // counts through the lock, the locals and the operands.
+//
+// A *virtual* object was never allocated. Its payload identifies it, and a list of its own follows: its class, its
+// length, and its fields, whose position is their offset above two bits for the logarithm of their size.
 #pragma once
 
 #include <vector>
@@ -11,7 +14,7 @@
 namespace dewar {
 
 struct FrameValue {
-  enum class Where : u8 { Register, Stack, Constant, ObjectSlot };
+  enum class Where : u8 { Register, Stack, Constant, CodeSlot, Virtual };
 
   static constexpr u32 kLockPosition = 0;
   static constexpr u32 kFirstLocalPosition = 1;
@@ -27,10 +30,10 @@ class FrameValueWriter {
   explicit FrameValueWriter(std::vector<u8>& bytes) : bytes_(bytes) {}
 
   void write(const FrameValue& value) {
-    write_number((value.position + 1) << 3 | static_cast<u32>(value.is_wide) << 2 | static_cast<u32>(value.where));
+    write_number((value.position + 1) << 4 | static_cast<u32>(value.is_wide) << 3 | static_cast<u32>(value.where));
     write_number(value.payload);
   }
-  void end_scope() { bytes_.push_back(0); }
+  void end_list() { bytes_.push_back(0); }
 
  private:
   void write_number(u64 number) {
@@ -45,12 +48,17 @@ class FrameValueReader {
  public:
   explicit FrameValueReader(const u8* bytes) : next_(bytes) {}
 
-  // False at the end of a scope.
+  // False at the end of a list.
   bool read(FrameValue& value) {
     const u64 tag = read_number();
     if (tag == 0) return false;
-    value = {static_cast<u32>(tag >> 3) - 1, static_cast<FrameValue::Where>(tag & 3), (tag & 4) != 0, read_number()};
+    value = {static_cast<u32>(tag >> 4) - 1, static_cast<FrameValue::Where>(tag & 7), (tag & 8) != 0, read_number()};
     return true;
+  }
+
+ void skip_list() {
+    for (FrameValue value; read(value);)
+      if (value.where == FrameValue::Where::Virtual) skip_list();
   }
 
  private:
