@@ -30,8 +30,9 @@ u32 CodeWriter::slot_for(SlotValue value) {
 }
 
 FrameValue CodeWriter::locate_constant(const Node& constant) {
-  if (constant.op == Op::Virtual) return {.where = FrameValue::Where::Virtual, .payload = static_cast<u64>(constant.value)};
- if (constant.op == Op::Symbolic) return {.where = FrameValue::Where::CodeSlot, .payload = slot_for(constant)};
+  if (constant.op == Op::Virtual)
+    return {.where = FrameValue::Where::Virtual, .payload = static_cast<u64>(constant.value)};
+  if (constant.op == Op::Symbolic) return {.where = FrameValue::Where::CodeSlot, .payload = slot_for(constant)};
   return {.where = FrameValue::Where::Constant,
           .payload = constant.type == Type::I32 ? static_cast<u32>(constant.value) : static_cast<u64>(constant.value)};
 }

@@ -28,7 +28,13 @@ class CodeWriter {
       }
       values_.end_list();
     }
-    return {0, scope_for(*node.state), share_values(start), kNoIndex, node.state->resumption, node.trap, has_virtual_objects_,
+    return {0,
+            scope_for(*node.state),
+            share_values(start),
+            kNoIndex,
+            node.state->resumption,
+            node.trap,
+            has_virtual_objects_,
             node.has(kCalls) && node.type == Type::Ref};
   }
 
@@ -50,7 +56,8 @@ class CodeWriter {
     write_value(0, *value.input(0), locate);
     write_value(0, *value.input(1), locate);
     for (u32 index = 2; index < value.inputs.size(); index += 2)
-      if (!value.input(index + 1)->is_constant(0)) write_value(value.input(index)->value, *value.input(index + 1), locate);
+      if (!value.input(index + 1)->is_constant(0))
+        write_value(value.input(index)->value, *value.input(index + 1), locate);
     values_.end_list();
   }
 
@@ -60,8 +67,8 @@ class CodeWriter {
 
   std::unordered_map<u64, u32> slot_numbers_;
   FrameValueWriter values_{sections.values};
- bool has_virtual_objects_ = false;
- u32 last_values_ = 0;
+  bool has_virtual_objects_ = false;
+  u32 last_values_ = 0;
   u32 last_map_ = 0;
 };
 

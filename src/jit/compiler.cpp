@@ -22,12 +22,12 @@ struct Pass {
 };
 
 constexpr Pass kPipeline[] = {
-    {"simplify_phis", simplify_phis},
     {"find_loops", find_loops, false},
+{"simplify_phis", simplify_phis},
     {"remove_leaf_stack_check", remove_leaf_stack_check},
     {"remove_dead_nodes", remove_dead_nodes},
     {"replace_local_objects", replace_local_objects},
-{"remove_bounds_checks", remove_bounds_checks},
+    {"remove_bounds_checks", remove_bounds_checks},
     {"hoist_invariants", hoist_invariants},
     {"fold_null_checks", fold_null_checks},
     {"lay_out_blocks", lay_out_blocks, false},

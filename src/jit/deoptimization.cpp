@@ -10,14 +10,15 @@ namespace dewar::jit {
 namespace {
 
 // Pushes the frames of a scope's callers and then its own. Values that are not listed are dead, and become null.
-InterpreterFrame* push_scope(InterpreterFrame* boundary, const StackWalker& frame, FrameValues& source, u32 index, FrameValueReader values) {
+InterpreterFrame* push_scope(InterpreterFrame* boundary, const StackWalker& frame, FrameValues& source, u32 index,
+                             FrameValueReader values) {
   const Scope& scope = frame.code().object.scopes[index];
   FrameValue value;
   InterpreterFrame* caller = boundary;
   if (scope.caller != kNoIndex) {
     FrameValueReader callers_values = values;
     callers_values.skip_list();
- caller = push_scope(boundary, frame, source, scope.caller, callers_values);
+    caller = push_scope(boundary, frame, source, scope.caller, callers_values);
   }
   MethodBody& body = frame.code().body_in(scope.body_slot);
   InterpreterFrame* interpreted = caller->push(&body, body.max_locals);
@@ -62,10 +63,10 @@ void release_method_locks(Thread& thread, const StackWalker& frame, const PcDesc
   for (u32 index = descriptor.scope; index != kNoIndex; index = object.scopes[index].caller) {
     for (FrameValue value; values.read(value);) {
       if (value.where == FrameValue::Where::Virtual) {
- values.skip_list();
-} else if (value.position == FrameValue::kLockPosition) {
- static_cast<void>(monitor_exit(thread, FrameValues(frame).value_of(value, values).ref()));
-}
+        values.skip_list();
+      } else if (value.position == FrameValue::kLockPosition) {
+        static_cast<void>(monitor_exit(thread, FrameValues(frame).value_of(value, values).ref()));
+      }
     }
   }
 }

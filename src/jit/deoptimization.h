@@ -6,7 +6,7 @@
 namespace dewar::jit {
 
 // Replaces the compiled frame, which becomes the top of the stack, by an activation of the interpreter with a frame for
-// each of its scopes. 
+// each of its scopes.
 Continuation deoptimize(Thread& thread, const StackWalker& frame, Trap trap);
 
 // Finds where the pending exception goes, starting with the caller of the current runtime call.

@@ -7,7 +7,9 @@
 namespace dewar::jit {
 namespace {
 
-size_t size_of(const Class& type, i32 length) { return type.is_array() ? Array::size_for(type.element_size, length) : type.instance_size; }
+size_t size_of(const Class& type, i32 length) {
+  return type.is_array() ? Array::size_for(type.element_size, length) : type.instance_size;
+}
 
 }  // namespace
 

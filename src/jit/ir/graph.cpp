@@ -56,6 +56,18 @@ bool Loop::contains(const Block* block) const {
   return loop == this;
 }
 
+void Block::set_dominator(Block* nearest) {
+  dominator = nearest;
+  far_dominator = dominator != nullptr ? dominator : this;
+  if (dominator != nullptr) {
+    // Myers's skew-binary ancestors: two jumps of equal length become one.
+    const Block* far = dominator->far_dominator;
+    dominator_depth = dominator->dominator_depth + 1;
+    if (dominator->dominator_depth - far->dominator_depth == far->dominator_depth - far->far_dominator->dominator_depth)
+      far_dominator = far->far_dominator;
+  }
+}
+
 bool Block::dominates(const Block* other) const {
   while (other->dominator_depth > dominator_depth)
     other = other->far_dominator->dominator_depth >= dominator_depth ? other->far_dominator : other->dominator;
@@ -80,15 +92,7 @@ Graph::~Graph() {
 
 Block* Graph::new_block(Block* dominator, float frequency) {
   auto* block = arena.make<Block>(static_cast<u32>(blocks.size()), frequency);
-  block->dominator = dominator;
-  block->far_dominator = dominator != nullptr ? dominator : block;
-  if (dominator != nullptr) {
-    // Myers's skew-binary ancestors: two jumps of equal length become one.
-    const Block* far = dominator->far_dominator;
-    block->dominator_depth = dominator->dominator_depth + 1;
-    if (dominator->dominator_depth - far->dominator_depth == far->dominator_depth - far->far_dominator->dominator_depth)
-      block->far_dominator = far->far_dominator;
-  }
+  block->set_dominator(dominator);
   blocks.push_back(block);
   owned_blocks_.push_back(block);
   return block;

@@ -164,7 +164,8 @@ struct Loop {
 
 struct Block {
   Node* end() const { return nodes.back(); }
-  bool dominates(const Block* other) const;
+  void set_dominator(Block* nearest);
+ bool dominates(const Block* other) const;
   u32 index_of_predecessor(const Block* predecessor) const;
 
   u32 id;
@@ -230,6 +231,7 @@ class Graph : Pinned {
   MethodBody* body = nullptr;
   i32 entry_bci = 0;
   bool uses_unsafe = false;
+ bool has_rough_dominators = false;  // The builder cannot know those of a cycle with several ways in.
 
  private:
   std::vector<Block*> owned_blocks_;

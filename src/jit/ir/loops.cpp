@@ -22,6 +22,25 @@ void sort_blocks(Graph& graph) {
   graph.renumber();
 }
 
+// Cooper, Harvey and Kennedy's iteration, on the blocks' numbers.
+void find_dominators(Graph& graph) {
+  std::vector<u32> dominators(graph.blocks.size(), kNoIndex);
+  dominators[0] = 0;
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (const Block* block : std::span(graph.blocks).subspan(1)) {
+      u32 common = kNoIndex;
+      for (const Block* predecessor : block->predecessors) {
+        u32 other = predecessor->id;
+        if (dominators[other] == kNoIndex) continue;
+        if (common == kNoIndex) common = other;
+        while (common != other) common > other ? common = dominators[common] : other = dominators[other];
+      }
+      changed |= std::exchange(dominators[block->id], common) != common;
+    }
+  }
+  for (Block* block : std::span(graph.blocks).subspan(1)) block->set_dominator(graph.blocks[dominators[block->id]]);
+}
+
 bool is_loop_header(const Block& block) {
   return block.predecessors.size() > 1 && block.predecessors[0]->id < block.id &&
          std::all_of(
@@ -53,7 +72,8 @@ void collect_blocks(Loop& loop) {
 
 void find_loops(Graph& graph) {
   sort_blocks(graph);
-  graph.loops.clear();
+  if (std::exchange(graph.has_rough_dominators, false)) find_dominators(graph);
+ graph.loops.clear();
   for (Block* block : graph.blocks) block->loop = nullptr;
   for (size_t index = graph.blocks.size(); index-- > 0;) {
     if (is_loop_header(*graph.blocks[index]))

@@ -25,7 +25,8 @@ size_t size_of(const Node& allocation) {
 }
 
 bool is_candidate(const Node& node) {
-  return (node.op == Op::NewInstance || node.op == Op::NewArray) && node.input(0)->op == Op::Symbolic && size_of(node) <= kLargestObject;
+  return (node.op == Op::NewInstance || node.op == Op::NewArray) && node.input(0)->op == Op::Symbolic &&
+         size_of(node) <= kLargestObject;
 }
 
 class CandidateFinder {
@@ -48,7 +49,8 @@ class CandidateFinder {
       for (const Node* node : block->nodes) {
         Graph::for_each_use(*node, mark, [&](const Node* value) {
           Candidate* candidate = candidate_for(value);
-          if (candidate != nullptr && (candidate->users.empty() || candidate->users.back() != block)) candidate->users.push_back(block);
+          if (candidate != nullptr && (candidate->users.empty() || candidate->users.back() != block))
+            candidate->users.push_back(block);
         });
       }
     }
@@ -57,17 +59,22 @@ class CandidateFinder {
   }
 
  private:
-  Candidate* candidate_for(const Node* value) const { return value != nullptr && !value->is_blockless() ? by_id_[value->id] : nullptr; }
+  Candidate* candidate_for(const Node* value) const {
+    return value != nullptr && !value->is_blockless() ? by_id_[value->id] : nullptr;
+  }
 
   void note_inputs(const Node& user) {
     for (u32 index = 0; index < user.inputs.size(); ++index) {
-      if (Candidate* candidate = candidate_for(user.input(index))) candidate->escapes |= index != 0 || !note_field(*candidate, user);
+      if (Candidate* candidate = candidate_for(user.input(index)))
+        candidate->escapes |= index != 0 || !note_field(*candidate, user);
     }
   }
 
   // False unless the node plainly reads or writes one field.
   static bool note_field(Candidate& candidate, const Node& access) {
-    if ((access.op != Op::Load && access.op != Op::Store) || access.access.is_indexed || access.access.alias == kAnyAlias) return false;
+    if ((access.op != Op::Load && access.op != Op::Store) || access.access.is_indexed ||
+        access.access.alias == kAnyAlias)
+      return false;
     const i64 start = candidate.allocation->op == Op::NewArray ? Array::elements_offset(1) : header::kSize;
     if (access.value < start || static_cast<size_t>(access.value) >= size_of(*candidate.allocation)) return false;
     const auto same = std::ranges::find(candidate.fields, access.value, &Node::value);
@@ -107,7 +114,8 @@ class Replacer {
       at_end[block->id] = values_;
     }
     for (const auto& [phi, field] : phis) {
-      for (u32 index = 0; index < phi->inputs.size(); ++index) phi->inputs[index] = at_end[phi->block->predecessors[index]->id][field];
+      for (u32 index = 0; index < phi->inputs.size(); ++index)
+        phi->inputs[index] = at_end[phi->block->predecessors[index]->id][field];
     }
   }
 
@@ -127,7 +135,9 @@ class Replacer {
     return in_region;
   }
 
-  Node* constant(Type type, i64 value) { return graph_.new_node({.op = Op::Constant, .type = type, .value = value}, {}); }
+  Node* constant(Type type, i64 value) {
+    return graph_.new_node({.op = Op::Constant, .type = type, .value = value}, {});
+  }
   Node* zero(Type type) { return constant(type, 0); }
 
   Node* new_phi(Block& block, Type type) {
@@ -151,7 +161,8 @@ class Replacer {
       if (node == object_) return true;
       node->state = rewrite(node->state);
       if (node->inputs.empty() || node->input(0) != object_) return false;
-      Node*& value = values_[std::ranges::find(candidate_.fields, node->value, &Node::value) - candidate_.fields.begin()];
+      Node*& value =
+          values_[std::ranges::find(candidate_.fields, node->value, &Node::value) - candidate_.fields.begin()];
       if (node->op == Op::Store) {
         value = node->inputs.back();
         forget_snapshot();

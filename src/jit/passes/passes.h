@@ -12,8 +12,8 @@ void simplify_phis(Graph& graph);
 // Removes nodes that have no effect and whose values nothing needs, cycles of phis included.
 void remove_dead_nodes(Graph& graph);
 
-// Replaces an object that is only read, written and seen by frame states with the values of its fields. It is made after
-// all if the code deoptimises. One that escapes on any compiled path, or meets another at a phi, is left alone.
+// Replaces an object that is only read, written and seen by frame states with the values of its fields. It is made
+// after all if the code deoptimises. One that escapes on any compiled path, or meets another at a phi, is left alone.
 void replace_local_objects(Graph& graph);
 
 // Moves computations, loads and guards that do not vary in a loop to just before it. Only what runs on every iteration

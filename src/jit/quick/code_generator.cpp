@@ -123,7 +123,7 @@ void CodeGenerator::emit_node(const Node& node) {
     case Op::Constant:
     case Op::Symbolic:
     case Op::Virtual:
-case Op::Phi: DEWAR_UNREACHABLE();
+    case Op::Phi: DEWAR_UNREACHABLE();
   }
 }
 
@@ -288,7 +288,9 @@ void CodeGenerator::call_runtime(RuntimeFunction function) {
 
 Label CodeGenerator::exit_for(const Node& node) {
   const PcDescriptor descriptor = registers_.describe(node, false);
-  const auto identity = [](const PcDescriptor& each) { return std::tuple(each.scope, each.values, each.references, each.trap); };
+  const auto identity = [](const PcDescriptor& each) {
+    return std::tuple(each.scope, each.values, each.references, each.trap);
+  };
   if (exits_.empty() || identity(exits_.back().descriptor) != identity(descriptor))
     exits_.push_back({a_.new_label(), descriptor});
   return exits_.back().label;

@@ -44,7 +44,7 @@ struct PcDescriptor {
   Resumption resumption;
   Trap trap;
   bool has_virtual_objects = false;
- bool returns_reference = false;  // The call that ends here does.
+  bool returns_reference = false;  // The call that ends here does.
 };
 
 // One Java frame of a PcDescriptor.

@@ -56,7 +56,7 @@ class FrameValueReader {
     return true;
   }
 
- void skip_list() {
+  void skip_list() {
     for (FrameValue value; read(value);)
       if (value.where == FrameValue::Where::Virtual) skip_list();
   }
