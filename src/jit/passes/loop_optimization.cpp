@@ -96,10 +96,23 @@ class Hoister {
   FrameState* state_before_loop() {
     if (state_before_ != nullptr) return state_before_;
     state_before_ = graph_.arena.make<FrameState>(*header_state_);
-    state_before_->values = graph_.arena.copy(header_state_->values);
-    for (Node*& value : state_before_->values)
-      if (value != nullptr && value->op == Op::Phi && value->block == loop_.header) value = value->input(0);
+    state_before_->values = on_entry(header_state_->values);
+    // A caller's values are fixed during the loop, but not the fields of its virtual objects.
+    for (FrameState* state = state_before_; state->caller != nullptr; state = state->caller) {
+      state->caller = graph_.arena.make<FrameState>(*state->caller);
+      state->caller->values = on_entry(state->caller->values);
+    }
     return state_before_;
+  }
+
+  std::span<Node*> on_entry(std::span<Node*> at_header) {
+    const std::span<Node*> values = graph_.arena.copy(at_header);
+    for (Node*& value : values) {
+      if (value == nullptr) continue;
+      if (value->op == Op::Virtual) value = graph_.new_node(*value, on_entry(value->inputs));
+      if (value->op == Op::Phi && value->block == loop_.header) value = value->input(0);
+    }
+    return values;
   }
 
   Graph& graph_;
