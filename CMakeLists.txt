@@ -43,10 +43,7 @@ target_link_options(jvm PRIVATE -static-libstdc++ -static-libgcc LINKER:--no-und
                     LINKER:--version-script=${exports} LINKER:-z,pack-relative-relocs LINKER:--error-limit=0)
 set_target_properties(jvm PROPERTIES LINK_DEPENDS ${exports} LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/jdk/lib/server)
 
-find_package(GTest)
 file(GLOB unit_test_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
-if(GTest_FOUND AND unit_test_sources)
-  add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_test_sources})
-  target_link_libraries(unit_tests PRIVATE vm GTest::gtest_main)
-  precompile(unit_tests ${standard_headers} gtest/gtest.h)
-endif()
+add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_test_sources})
+target_link_libraries(unit_tests PRIVATE vm gtest_main gtest)
+precompile(unit_tests ${standard_headers} gtest/gtest.h)

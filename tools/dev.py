@@ -1,10 +1,70 @@
-"""usage: ./dev build [targets]   build the VM into build/jdk, and any other CMake targets, such as unit_tests"""
+"""usage: ./dev COMMAND [arguments]
 
+  run [java arguments]     run a program on Dewar; with no arguments, the bundled example
+  test [options] [names]   run the tests; --help lists the options
+  build [targets]          leave a JDK-shaped folder in build/jdk; any other CMake targets are built too
+  bench [options] [names]  time real programs beside HotSpot; `bench kernels` times loops instead
+  lint [checks or files]   check format, layering, clang-tidy's rules and the Python sources
+
+Each installs what it lacks and builds first. DEWAR_JDK names the JDK 25 to take the class library from.
+"""
+
+import os
 import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
 
 from build import build
+from lint import lint
+from project import BUILD, IMAGE, JAVA, ROOT, run_step
+
+EXAMPLE = ROOT / "examples" / "Welcome.java"
+
+
+def _become(program: str | Path, *arguments: str | Path) -> NoReturn:
+    """Replaces this process, so that signals and the exit status are the program's own."""
+    os.execv(program, (program, *arguments))
+
+
+def _example_arguments() -> list[str]:
+    compiled = BUILD / "examples" / EXAMPLE.with_suffix(".class").name
+    if not compiled.exists() or compiled.stat().st_mtime < EXAMPLE.stat().st_mtime:
+        run_step([IMAGE / "bin/javac", "-d", compiled.parent, EXAMPLE])
+    return ["-cp", str(compiled.parent), EXAMPLE.stem]
+
+
+def run(*arguments: str) -> None:
+    build()
+    _become(JAVA, *(arguments or _example_arguments()))
+
+
+def test(*arguments: str) -> None:
+    reference = build("unit_tests")
+    _become(sys.executable, ROOT / "tests/run.py", "--reference", reference, *arguments)
+
+
+def bench(*arguments: str) -> None:
+    reference = ("--reference", build())
+    if arguments[:1] == ("kernels",):
+        _become(sys.executable, ROOT / "bench/kernels/run", "--jdk", IMAGE, *reference, *arguments[1:])
+    workloads = (sys.executable, ROOT / "bench/workloads/run")
+    if "--help" not in arguments:
+        run_step([*workloads, "setup", *reference, *arguments])
+    _become(*workloads, "time", "--jdk", IMAGE, *reference, *arguments)
+
+
+COMMANDS: dict[str, Callable[..., object]] = {"run": run, "test": test, "build": build, "bench": bench, "lint": lint}
+
+
+def main(command: str = "help", *arguments: str) -> None:
+    if command in ("help", "--help", "-h"):
+        print(__doc__, end="")
+    elif command in COMMANDS:
+        COMMANDS[command](*arguments)
+    else:
+        sys.exit(f"dev: there is no command '{command}'\n\n{__doc__}")
+
 
 if __name__ == "__main__":
-    if sys.argv[1:2] != ["build"]:
-        sys.exit(__doc__)
-    build(*sys.argv[2:])
+    main(*sys.argv[1:])

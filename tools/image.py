@@ -10,7 +10,7 @@ from project import IMAGE
 
 # HotSpot, its archives, and what only works with it. The jmods contain another copy of it.
 LEFT_OUT = {"lib/server", "lib/client", "lib/minimal", "lib/zero", "lib/libjsig.so", "lib/libsaproc.so", "lib/jvm.cfg",
-            "lib/classlist", "bin/jhsdb", "jmods"}  # fmt: skip
+            "lib/classlist", "bin/jhsdb", "jmods"}
 
 
 def _must_be_copied(name: str) -> bool:

@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import packages
-from project import fail, run_step
+from project import CACHE, fail, run_step
 
 DEBIAN_PACKAGE = "openjdk-25-jdk-headless"
-CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "dewar"
 CONDA_PREFIX = CACHE / "openjdk-25"
 # Marks a folder that `./dev build` assembled, which must not be taken for the source of another.
 IMAGE_STAMP = Path("lib") / "dewar.source"

@@ -1,5 +1,6 @@
 """Where things are in the checkout, and how the tools give up."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -10,6 +11,8 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 IMAGE = BUILD / "jdk"
 JAVA = IMAGE / "bin" / "java"
+# Outside the checkout, so that it outlasts a clean build.
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "dewar-dev"
 
 Command = Sequence[str | Path]
 
