@@ -51,8 +51,8 @@ const Symbol* constrain_type(std::string_view field_descriptor, ClassLoader& fir
   // Only the JDK can define a java.* class, so there is never a second one to confuse it with.
   const std::string_view name = element_class_name(field_descriptor);
   if (name.empty() || name.starts_with("java/")) return nullptr;
-  const Symbol* symbol = Symbol::intern(name);
-  return constrain(symbol, first, second) ? nullptr : symbol;
+  if (constrain(Symbol::intern(name), first, second)) return nullptr;
+  return Symbol::intern(field_descriptor[0] == '[' ? field_descriptor : name);
 }
 
 struct Recording {

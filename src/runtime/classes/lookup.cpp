@@ -84,12 +84,15 @@ bool is_signature_polymorphic(const Method& method) {
          method.access.has(AccessFlags::kVarargs) && method.descriptor->view().starts_with("([Ljava/lang/Object;)");
 }
 
-Method* lookup_polymorphic_method(const Class& type, const Symbol* name) {
-  for (const Class* holder : {lib::MethodHandle, lib::VarHandle}) {
-    if (!type.is_subtype_of(*holder)) continue;
-    for (Method& method : holder->methods) {
-      if (method.name == name && is_signature_polymorphic(method)) return &method;
-    }
+Method* lookup_polymorphic_method(const Class& type, NameAndType wanted) {
+  if (!type.is_subtype_of(*lib::MethodHandle) && !type.is_subtype_of(*lib::VarHandle)) return nullptr;
+  const Class* holder = &type;
+  // VarHandle's subclasses implement each access mode with an ordinary method of the same name.
+  for (; holder != lib::MethodHandle && holder != lib::VarHandle; holder = holder->super) {
+    if (holder->find_method(wanted.name, wanted.descriptor) != nullptr) return nullptr;
+  }
+  for (Method& method : holder->methods) {
+    if (method.name == wanted.name && is_signature_polymorphic(method)) return &method;
   }
   return nullptr;
 }

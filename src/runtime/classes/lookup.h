@@ -19,7 +19,7 @@ Method* select_method(const Class& receiver, const Method& declared);
 
 // JVMS 2.9.3.
 bool is_signature_polymorphic(const Method& method);
-// The signature-polymorphic method of that name in `type` or a superclass, or null.
-Method* lookup_polymorphic_method(const Class& type, const Symbol* name);
+// The method that lookup in `type` finds, if that is signature-polymorphic; else null.
+Method* lookup_polymorphic_method(const Class& type, NameAndType wanted);
 
 }  // namespace dewar

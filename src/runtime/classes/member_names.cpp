@@ -62,7 +62,7 @@ Bytecode instruction_of(ReferenceKind kind) {
 // Of the signature-polymorphic methods, only the primitives exist as methods. The class library makes the others.
 Result<Method*> find_target(Thread& thread, const MemberReference& reference) {
   const auto [name, descriptor] = reference.member;
-  const Method* polymorphic = lookup_polymorphic_method(reference.named, name);
+  const Method* polymorphic = lookup_polymorphic_method(reference.named, reference.member);
   if (polymorphic == nullptr && name->view() != "<clinit>") return resolve_method(thread, reference);
   if (Method* primitive = polymorphic != nullptr ? method_handle_primitive(*polymorphic, descriptor->view()) : nullptr)
     return primitive;

@@ -70,7 +70,7 @@ bool resolves_without_loading(const ConstantPool& pool, u16 index) {
   if (tag != Tag::Fieldref && tag != Tag::Methodref && tag != Tag::InterfaceMethodref) return false;
   const Class* named = known_class(pool, pool.class_index_at(index));
   return named != nullptr &&
-         (tag == Tag::Fieldref || lookup_polymorphic_method(*named, pool.member_at(index).name) == nullptr);
+         (tag == Tag::Fieldref || lookup_polymorphic_method(*named, pool.member_at(index)) == nullptr);
 }
 
 const Symbol* descriptor_at(const ConstantPool& pool, u16 index) {
@@ -100,7 +100,7 @@ Result<LinkedCall> link_call(Thread& thread, const MethodBody& user, u32 bci) {
   Class& named = *TRY(resolve_class(thread, pool, pool.class_index_at(index)));
   const MemberReference reference{&pool.holder(), named, pool.member_at(index)};
   TRY(check_reference_tag(thread, reference, pool.tag_at(index), invoke));
-  if (Method* declared = lookup_polymorphic_method(named, reference.member.name)) {
+  if (Method* declared = lookup_polymorphic_method(named, reference.member)) {
     TRY(check_staticness(thread, reference, *declared, invoke));
     return link_polymorphic_call(thread, pool, index, *declared);
   }
