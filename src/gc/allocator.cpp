@@ -6,6 +6,7 @@
 #include "base/flags.h"
 #include "gc/object_starts.h"
 #include "gc/space.h"
+#include "gc/stress.h"
 
 namespace dewar::gc {
 namespace {
@@ -61,9 +62,9 @@ Ref<> allocate_large(size_t size, Urgency urgency) {
 
 // A thread that allocates little leaves little unused.
 size_t next_buffer_size(const AllocationHistory& history) {
+  if (flags::StressGC > 0) return stress_buffer_size();
   const size_t recent = history.total_bytes - history.total_at_last_collection;
-  const size_t largest = flags::StressGC > 0 ? kSmallestBuffer : kLargestBuffer;
-  return align_up(std::clamp(recent / 4, kSmallestBuffer, largest), 64);
+  return align_up(std::clamp(recent / 4, kSmallestBuffer, kLargestBuffer), 64);
 }
 
 u64 units_of(const u8* address) { return (address - heap_base) >> kReferenceShift; }

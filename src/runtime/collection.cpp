@@ -1,8 +1,10 @@
 #include "runtime/collection.h"
 
+#include "base/address.h"
 #include "base/flags.h"
 #include "gc/collector.h"
 #include "gc/references.h"
+#include "gc/stress.h"
 #include "runtime/allocation.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/monitor_table.h"
@@ -61,14 +63,24 @@ Ref<> collect_and_allocate(Thread& thread, size_t size, Placement placement) {
   return memory;
 }
 
-// The intervals vary, so that collections do not fall in step with a loop.
-void stress(Thread& thread, size_t size) {
-  if (!is_stress_allowed || (bytes_until_stress -= static_cast<i64>(std::max(size, kKiB))) > 0) return;
+// Whether an allocation comes by a new path through the VM's own code, where a Ref may have been left unrooted. The
+// caller and the depth of the machine stack stand in for the path, which would be too slow to unwind.
+bool is_new_path(const Thread& thread, const void* caller) {
+  static std::atomic<bool> seen[1 << 15];
+  const u64 depth = bits_of_pointer(__builtin_frame_address(0)) - thread.execution.native_stack_limit;
+  return !seen[(bits_of_pointer(caller) << 20 ^ depth) * u64{0x9e3779b97f4a7c15} >> 49].exchange(true);
+}
+
+void stress(Thread& thread, size_t size, const void* caller) {
+  if (!is_stress_allowed) return;
+  bytes_until_stress -= static_cast<i64>(std::max(size, gc::stress_buffer_size()));
+  if (bytes_until_stress > 0 && !(gc::stress_buffer_size() == 0 && is_new_path(thread, caller))) return;
   stop_and_collect(thread, [] {
+    // The intervals vary, so that collections do not fall in step with a loop.
     const u32 scatter = ++stress_collections * 0x9e3779b9U >> 22;
     bytes_until_stress = flags::StressGC * (512 + scatter);
-    run_collection(stress_collections % kStressCollectionsPerFull == 0 ? Collection::Full : gc::due_collection(),
-                   "Stress");
+    const bool is_full = stress_collections % kStressCollectionsPerFull == 0;
+    run_collection(is_full ? Collection::Full : gc::due_collection(), "Stress");
   });
 }
 
@@ -76,7 +88,7 @@ void stress(Thread& thread, size_t size) {
 
 Result<Ref<>> allocate_slowly(Thread& thread, size_t size, Placement placement) {
   if (flags::StressGC > 0) [[unlikely]]
-    stress(thread, size);
+    stress(thread, size, __builtin_return_address(0));
   refill_out_of_memory_pool(thread);
   Ref<> memory = try_allocate(thread, size, placement, Urgency::WithinBudget);
   if (!memory) [[unlikely]] {
