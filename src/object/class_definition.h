@@ -16,7 +16,7 @@ struct ClassDefinition {
   u16 minor_version;
   u16 major_version;
   u16 this_class;   // A pool index.
-  bool is_trusted;  // The JDK made it, so its format and bytecode need no checking.
+  bool is_trusted;  // The class file is the JDK's own, so its format needs no checking.
   bool declares_default_methods;
 
   MemberIndex<Field> field_index;

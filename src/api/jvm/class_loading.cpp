@@ -1,9 +1,11 @@
 // The natives of ClassLoader, BootLoader and Class.forName.
+#include "api/builtins.h"
 #include "api/jni/handles.h"
 #include "api/jvm/object_arrays.h"
 #include "classfile/names.h"
 #include "runtime/classes/access.h"
 #include "runtime/classes/array_classes.h"
+#include "runtime/classes/by_name.h"
 #include "runtime/classes/class_loader.h"
 #include "runtime/classes/definition.h"
 #include "runtime/exceptions.h"
@@ -23,6 +25,18 @@ Result<Class*> initialized_if(Thread& thread, Class* type, bool wanted) {
   if (wanted) TRY(initialize(thread, *type));
   return type;
 }
+
+// The class library reads the image through the VM's own mapping, so that the classes that its loaders define from
+// there are not copied. Null makes it map the file itself.
+Result<Ref<>> image_buffer(Thread& thread, Handle<> path) {
+  const std::span<const u8> image = mapped_runtime_image();
+  if (image.empty() || to_utf8(path.get()) != runtime_image_path()) return nullptr;
+  const Class& buffer = *TRY(library_class(thread, "java/nio/DirectByteBuffer"));
+  return construct(thread, library_method(buffer, "<init>", "(JJ)V"),
+                   {static_cast<i64>(bits_of_pointer(image.data())), static_cast<i64>(image.size())});
+}
+
+const Builtins kImageBuffer("jdk/internal/jimage/NativeImageBuffer", {builtin<image_buffer>("getNativeMap")});
 
 }  // namespace
 
@@ -89,7 +103,7 @@ JVM_EXPORT jclass JVM_LookupDefineClass(JNIEnv* env, jclass lookup_mirror, const
         .nest_host = (options & kNestmateClass) != 0 ? TRY(nest_host_of(thread, lookup)) : nullptr,
         .class_data = handle_of(class_data),
     };
-    Class* type = TRY(define_class(thread, *lookup.loader, ClassBytes::copy_of(bytes_of(bytes, length)), request));
+    Class* type = TRY(define_class(thread, *lookup.loader, ClassBytes::lasting(bytes_of(bytes, length)), request));
     TRY(link_class(thread, *type));
     return initialized_if(thread, type, initializes);
   });

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "classfile/names.h"
 #include "os/dynamic_library.h"
+#include "os/mapped_file.h"
 #include "os/paths.h"
 #include "runtime/classes/loading.h"
 #include "runtime/classes/modules.h"
@@ -30,7 +31,8 @@ ClassBytes uninitialized_bytes(size_t size) {
   return bytes;
 }
 
-// lib/modules, through libjimage.
+// lib/modules, through libjimage, which copies. Using the classes in place is quicker, but the system maps their
+// neighbours too, and the boot loader's are scattered: that takes more resident memory than the copies do.
 class Image {
  public:
   std::string open() {
@@ -38,7 +40,7 @@ class Image {
     if (library == nullptr) return format("Unable to load the jimage library: %s", os::library_error());
     find_ = os::find_function<Find>(library, "JIMAGE_FindResource");
     read_ = os::find_function<Read>(library, "JIMAGE_GetResource");
-    const std::string path = library_folder + "modules";
+    const std::string path = runtime_image_path();
     i32 error = 0;
     file_ = os::find_function<Open>(library, "JIMAGE_Open")(path.c_str(), &error);
     return file_ != nullptr ? "" : format("Unable to open the runtime image %s (error %d)", path.c_str(), error);
@@ -50,6 +52,7 @@ class Image {
     if (location == 0) return std::nullopt;
     ClassBytes bytes = uninitialized_bytes(size);
     read_(file_, location, bytes.storage.get(), size);
+    bytes.is_from_image = true;
     return bytes;
   }
 
@@ -129,7 +132,7 @@ class SearchPath {
   std::optional<BootClassFile> find(Thread& thread, const std::string& name) {
     for (PathEntry& entry : entries_) {
       const SafeRegion safe(thread);
-      if (std::optional bytes = entry.read(name)) return BootClassFile{std::move(*bytes), entry.path(), false};
+      if (std::optional bytes = entry.read(name)) return BootClassFile{std::move(*bytes), entry.path()};
     }
     return std::nullopt;
   }
@@ -150,12 +153,25 @@ std::optional<BootClassFile> find_in_module(Thread& thread, const Module& module
   std::optional bytes = image.read(module.name, path);
   if (!bytes) return std::nullopt;
   static const Symbol* const kBaseLocation = Symbol::intern("jrt:/java.base");
-  return BootClassFile{std::move(*bytes), module.location != nullptr ? module.location : kBaseLocation, true};
+  return BootClassFile{std::move(*bytes), module.location != nullptr ? module.location : kBaseLocation};
+}
+
+bool contains(std::span<const u8> whole, std::span<const u8> part) {
+  const std::less_equal<const u8*> is_at_most;
+  return is_at_most(whole.data(), part.data()) && is_at_most(part.data() + part.size(), whole.data() + whole.size());
 }
 
 }  // namespace
 
-ClassBytes ClassBytes::copy_of(std::span<const u8> bytes) {
+std::string runtime_image_path() { return library_folder + "modules"; }
+
+std::span<const u8> mapped_runtime_image() {
+  static const std::span<const u8> kContents = os::map_file(runtime_image_path().c_str());
+  return kContents;
+}
+
+ClassBytes ClassBytes::lasting(std::span<const u8> bytes) {
+  if (contains(mapped_runtime_image(), bytes)) return {.view = bytes, .is_from_image = true};
   ClassBytes copy = uninitialized_bytes(bytes.size());
   std::ranges::copy(bytes, copy.storage.get());
   return copy;

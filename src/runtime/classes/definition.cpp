@@ -67,7 +67,8 @@ class Definer {
     const char* label = request_.name != nullptr ? request_.name : "<Unknown>";
     const auto file = parse_class_file(bytes.view, label);
     if (!file) return raise_format_error(thread_, file.error());
-    if (!request_.is_trusted) {
+    const bool is_trusted = request_.is_trusted || bytes.is_from_image;
+    if (!is_trusted) {
       if (const auto checked = check_format(*file, label); !checked)
         return raise_format_error(thread_, checked.error());
     }
@@ -75,8 +76,8 @@ class Definer {
     TRY(load_supertypes(*file, name));
     if (Class* earlier = request_.is_hidden ? nullptr : find_loaded_class(loader_, name)) return yield_to(*earlier);
 
-    Class* type = build_class({*file, loader_, name->view(), super_, interfaces_, request_.is_trusted,
-                               request_.is_hidden, request_.honours_annotations || loader_.is_privileged()});
+    Class* type = build_class({*file, loader_, name->view(), super_, interfaces_, is_trusted, request_.is_hidden,
+                               request_.honours_annotations || loader_.is_privileged()});
     if (type == nullptr) return raise_out_of_memory(thread_, "Compressed class space");
     if (request_.is_hidden) type->definition->nest_host = request_.nest_host != nullptr ? request_.nest_host : type;
     TRY(check_inheritance(thread_, *type));
@@ -158,7 +159,7 @@ Result<Class*> define_class(Thread& thread, ClassLoader& loader, ClassBytes byte
 
 Result<Class*> define_class(Thread& thread, ClassLoader& loader, const char* name, std::span<const u8> bytes,
                             Handle<> protection_domain, const char* source) {
-  return define_class(thread, loader, ClassBytes::copy_of(bytes),
+  return define_class(thread, loader, ClassBytes::lasting(bytes),
                       {.name = name, .protection_domain = protection_domain, .source = source});
 }
 

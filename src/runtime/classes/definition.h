@@ -14,7 +14,7 @@ struct DefinitionRequest {
   const char* name = nullptr;  // What the class must be called, if that is known.
   Handle<> protection_domain;
   const char* source = nullptr;  // For -verbose:class.
-  bool is_trusted = false;       // The JDK made it.
+  bool is_trusted = false;       // The class library has generated it.
   bool accepts_rival = false;    // If another thread defines the name first, the result is its class.
 
   // For a hidden class, `name` replaces the one in the class file.

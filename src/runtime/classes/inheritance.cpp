@@ -4,7 +4,7 @@
 #include "object/constant_pool.h"
 #include "object/virtual_table.h"
 #include "runtime/classes/access.h"
-#include "runtime/classes/modules.h"
+#include "runtime/classes/class_loader.h"
 #include "runtime/classes/origins.h"
 #include "runtime/exceptions.h"
 
@@ -85,7 +85,7 @@ Result<void> check_overrides_no_final(Thread& thread, const Method& method) {
 }  // namespace
 
 Result<void> check_inheritance(Thread& thread, const Class& type) {
-  if (type.definition->is_trusted) return {};
+  if (type.definition->is_trusted && type.loader->is_boot()) return {};
   for (const Class* interface : type.interfaces) TRY(check_superinterface(thread, type, *interface));
   if (type.super != nullptr) TRY(check_superclass(thread, type, *type.super));
   for (const Method& method : type.methods) TRY(check_overrides_no_final(thread, method));

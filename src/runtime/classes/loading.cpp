@@ -23,11 +23,9 @@ Class* find_recorded(ClassLoader& loader, std::string_view name) {
 Result<Class*> load_from_boot_path(Thread& thread, std::string_view name) {
   std::optional file = is_class_name(name) ? find_boot_class_file(thread, name) : std::nullopt;
   if (!file) return nullptr;
-  Class* type = TRY(define_class(thread, boot_loader(), std::move(file->bytes),
-                                 {.name = Symbol::intern(name)->c_str(),
-                                  .source = file->location->c_str(),
-                                  .is_trusted = file->is_from_image,
-                                  .accepts_rival = true}));
+  Class* type = TRY(
+      define_class(thread, boot_loader(), std::move(file->bytes),
+                   {.name = Symbol::intern(name)->c_str(), .source = file->location->c_str(), .accepts_rival = true}));
   type->package->boot_location = file->location;
   return type;
 }
