@@ -1,0 +1,66 @@
+"""Options, as start scripts use them."""
+
+from harness import Context, default_configuration_only, require, require_text
+
+REFUSALS = {
+    "-Xnonsense": "Unrecognized option: -Xnonsense",
+    "--nonsense": "Unrecognized option: --nonsense",
+    "-XX:+Nonsense": "Unrecognized VM option 'Nonsense'",
+    "-XX:DisableExplicitGC": "Missing +/- setting for VM option 'DisableExplicitGC'",
+    "-XX:+MaxHeapSize": "Unexpected +/- setting in VM option 'MaxHeapSize'",
+    "-XX:ActiveProcessorCount=big": "Improperly specified VM option 'ActiveProcessorCount=big'",
+    "-Xmx12q": "Invalid maximum heap size: -Xmx12q",
+    "-Xmx99999999999999g": "Invalid maximum heap size: -Xmx99999999999999g",
+    "-Xms": "Invalid initial heap size: -Xms",
+    "-Xss2g": "Invalid thread stack size: -Xss2g",
+    "--sun-misc-unsafe-memory-access=maybe": "not recognized: 'maybe'",
+}
+
+
+@default_configuration_only
+def test_bad_options_are_named(context: Context) -> None:
+    for option, message in REFUSALS.items():
+        result = context.java(option, "Report")
+        result.expect("", status=1)
+        require(message in result.stderr and "Could not create the Java Virtual Machine" in result.stderr,
+                f"{option}: {result.describe()}")
+
+
+@default_configuration_only
+def test_failures_to_start_are_explained(context: Context) -> None:
+    for options, message in [(["-Xms64m", "-Xmx32m"], "Error occurred during initialization of VM\nInitial heap size"),
+                             (["--add-modules=absent"], "boot layer\n.*FindException: Module absent not found"),
+                             (["-Djava.system.class.loader=Absent"], "initialization of VM\njava.lang.Error: Absent")]:
+        result = context.java(*options, "Report")
+        require(result.status == 1, result.describe())
+        require_text(result.stdout, "the output", message)
+
+
+@default_configuration_only
+def test_hotspot_tuning_is_accepted(context: Context) -> None:
+    context.java("-server", "-XX:+UseG1GC", "-XX:MaxGCPauseMillis=20", "-XX:MaxMetaspaceSize=384m", "-Xshare:auto",
+                 "-XX:TieredStopAtLevel=1", "-XX:+UseNoSuchFeature", "-XX:+IgnoreUnrecognizedVMOptions", "-Xmx128M",
+                 "Report", "heap").expect("128\n", silent=True)
+
+
+@default_configuration_only
+def test_properties(context: Context) -> None:
+    context.java("-Da=1", "-Da=x=y", "-Dempty", "-Dwide=é€", "Report", "a", "empty", "wide",
+                 "java.specification.version").expect("x=y\n\né€\n25\n")
+
+
+@default_configuration_only
+def test_options_from_the_environment(context: Context) -> None:
+    env = {"JAVA_TOOL_OPTIONS": "-Da='two words' -Db=first -Dc=first", "_JAVA_OPTIONS": "-Dc=last"}
+    result = context.java("-Db=second", "-Dc=second", "Report", "a", "b", "c", env=env)
+    result.expect("two words\nsecond\nlast\n")
+    require_text(result.stderr, "standard error", "^Picked up JAVA_TOOL_OPTIONS: -Da=", "^Picked up _JAVA_OPTIONS")
+
+
+@default_configuration_only
+def test_options_that_the_library_acts_on(context: Context) -> None:
+    opens = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.lang", "java.util")]
+    context.java("Report", "open", "asserts").expect("false\nfalse\n")
+    context.java(*opens, "-ea", "Report", "open", "asserts").expect("true\ntrue\n")
+    context.java("-ea", "-da:Report", "Report", "asserts", "arguments").expect("false\n[-ea, -da:Report]\n")
+    context.java(f"-Xbootclasspath/a:{context.classes}", "Report", "loader").expect("null\n")
