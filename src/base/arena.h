@@ -11,9 +11,19 @@
 
 namespace dewar {
 
+// Where an arena gets zeroed memory. `allocate` returns null if there is none.
+struct ChunkSource {
+  size_t largest_usual_chunk;
+  void* (*allocate)(size_t size);
+  void (*release)(void* chunk, size_t size);
+};
+
+extern const ChunkSource kHeapChunks;
+
 class Arena : Pinned {
  public:
   Arena() = default;
+  explicit Arena(const ChunkSource& source) : source_(&source) {}
   ~Arena();
 
   // Aligned for pointers and 64-bit values.
@@ -48,10 +58,12 @@ class Arena : Pinned {
   static constexpr size_t kAlignment = 8;
   struct Chunk {
     Chunk* previous;
+    size_t size;
   };
 
   void* allocate_in_new_chunk(size_t size);
 
+  const ChunkSource* source_ = &kHeapChunks;
   u8* top_ = nullptr;
   u8* end_ = nullptr;
   Chunk* last_ = nullptr;

@@ -5,7 +5,7 @@
 #include <functional>
 #include <mutex>
 
-#include "base/arena.h"
+#include "os/page_chunks.h"
 
 namespace dewar {
 
@@ -61,7 +61,7 @@ class SymbolTable {
   }
 
   std::mutex mutex_;
-  Arena arena_;
+  Arena arena_{os::kPageChunks};
   size_t count_ = 0;
   std::atomic<Buckets*> buckets_ = new_buckets(kInitialCapacity);
 };

@@ -3,7 +3,7 @@
 
 #include <mutex>
 
-#include "base/arena.h"
+#include "os/page_chunks.h"
 
 namespace dewar {
 
@@ -35,7 +35,7 @@ class MetadataArena : Pinned {
 
  private:
   std::mutex mutex_;
-  Arena arena_;
+  Arena arena_{os::kPageChunks};
 };
 
 }  // namespace dewar

@@ -12,8 +12,7 @@
 #include "os/dynamic_library.h"
 #include "os/mapped_file.h"
 #include "os/paths.h"
-#include "runtime/classes/loading.h"
-#include "runtime/classes/modules.h"
+#include "runtime/classes/class_loader.h"
 #include "runtime/classes/options.h"
 
 namespace dewar {
@@ -50,10 +49,9 @@ class Image {
     i64 size = 0;
     const i64 location = find_(file_, module->c_str(), "", path.c_str(), &size);
     if (location == 0) return std::nullopt;
-    ClassBytes bytes = uninitialized_bytes(size);
-    read_(file_, location, bytes.storage.get(), size);
-    bytes.is_from_image = true;
-    return bytes;
+    const std::span bytes = boot_loader().metadata.make_array<u8>(size);
+    read_(file_, location, bytes.data(), size);
+    return ClassBytes{.view = bytes, .is_from_image = true};
   }
 
  private:
