@@ -6,7 +6,7 @@
 
 namespace dewar {
 
-inline Slot load_value(Ref<> object, size_t offset, BasicType type, std::memory_order order) {
+inline Slot load_value(Ref<> object, size_t offset, BasicType type, std::memory_order order = std::memory_order_relaxed) {
   switch (type) {
     case BasicType::Boolean:
     case BasicType::Byte: return object->get<i8>(offset, order);
@@ -21,7 +21,7 @@ inline Slot load_value(Ref<> object, size_t offset, BasicType type, std::memory_
 
 // Call it with a constant order: a variable one compiles as the strongest.
 [[gnu::always_inline]] inline void store_value(Ref<> object, size_t offset, BasicType type, Slot value,
-                                               std::memory_order order) {
+                                               std::memory_order order = std::memory_order_relaxed) {
   switch (type) {
     case BasicType::Boolean: return object->set<u8>(offset, value.as<u8>() & 1, order);
     case BasicType::Byte: return object->set(offset, value.as<i8>(), order);

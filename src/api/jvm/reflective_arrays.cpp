@@ -3,6 +3,7 @@
 
 #include "api/builtins.h"
 #include "api/jni/handles.h"
+#include "object/field_access.h"
 #include "runtime/allocation.h"
 #include "runtime/classes/boxing.h"
 #include "runtime/classes/loading.h"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "object/field_access.h"
 #include "runtime/allocation.h"
 #include "runtime/classes/by_name.h"
 
@@ -65,32 +66,6 @@ std::optional<Slot> widen(Slot value, BasicType from, BasicType to) {
     case BasicType::Float: return static_cast<float>(integer);
     case BasicType::Double: return static_cast<double>(integer);
     default: return value;
-  }
-}
-
-Slot load_value(Ref<> object, size_t offset, BasicType type) {
-  switch (type) {
-    case BasicType::Boolean:
-    case BasicType::Byte: return object->get<i8>(offset);
-    case BasicType::Char: return object->get<u16>(offset);
-    case BasicType::Short: return object->get<i16>(offset);
-    case BasicType::Long:
-    case BasicType::Double: return object->get<i64>(offset);
-    case BasicType::Reference: return object->get<Ref<>>(offset);
-    default: return object->get<i32>(offset);
-  }
-}
-
-void store_value(Ref<> object, size_t offset, BasicType type, Slot value) {
-  switch (type) {
-    case BasicType::Boolean: return object->set<u8>(offset, value.as<u8>() & 1);
-    case BasicType::Byte: return object->set(offset, value.as<u8>());
-    case BasicType::Char:
-    case BasicType::Short: return object->set(offset, value.as<u16>());
-    case BasicType::Long:
-    case BasicType::Double: return object->set(offset, value.as<u64>());
-    case BasicType::Reference: return object->set(offset, value.ref());
-    default: return object->set(offset, value.as<u32>());
   }
 }
 

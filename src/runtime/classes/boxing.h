@@ -17,8 +17,4 @@ std::optional<Slot> unbox(Ref<> object, BasicType wanted);
 // An identity or widening primitive conversion (JLS 5.1.2), if there is one.
 std::optional<Slot> widen(Slot value, BasicType from, BasicType to);
 
-// The value of that type at `offset`, whether in a field or an array.
-Slot load_value(Ref<> object, size_t offset, BasicType type);
-void store_value(Ref<> object, size_t offset, BasicType type, Slot value);
-
 }  // namespace dewar

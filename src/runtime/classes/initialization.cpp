@@ -7,10 +7,10 @@
 
 #include "object/class_definition.h"
 #include "object/constant_pool.h"
+#include "object/field_access.h"
 #include "object/library.h"
 #include "object/supertypes.h"
 #include "runtime/call.h"
-#include "runtime/classes/boxing.h"
 #include "runtime/classes/class_loader.h"
 #include "runtime/classes/native_stack.h"
 #include "runtime/classes/resolution.h"
