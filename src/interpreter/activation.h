@@ -15,9 +15,6 @@ InterpreterExit enter(Thread& thread, Method& method);
 // Continues the top frame, whose call has returned `result` or left an exception pending.
 InterpreterExit resume(Thread& thread, Slot result);
 
-// The `new` instruction in full: it initialises the class and registers a finaliser.
-Result<Ref<>> instantiate(Thread& thread, Class& type);
-
 // Pushes the frame that starts an activation.
 InterpreterFrame* push_boundary(InterpreterFrame& top);
 

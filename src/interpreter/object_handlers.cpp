@@ -7,6 +7,7 @@
 #include "object/library.h"
 #include "runtime/allocation.h"
 #include "runtime/call.h"
+#include "runtime/classes/instantiation.h"
 #include "runtime/classes/loading.h"
 #include "runtime/instruction_errors.h"
 #include "runtime/threads/monitors.h"
@@ -231,13 +232,6 @@ HANDLER(exit_monitor) {
 }
 
 }  // namespace
-
-Result<Ref<>> instantiate(Thread& thread, Class& type) {
-  TRY(initialize(thread, type));
-  const Root<> object(thread, TRY(new_instance(thread, type)));
-  if (type.has_finalizer) TRY(call(thread, *lib::Finalizer_register_object, {object.get()}));
-  return object.get();
-}
 
 COLD_HANDLER(throw_null_pointer) { THROW(raise(thread, exception::NullPointer)); }
 

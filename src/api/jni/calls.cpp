@@ -5,6 +5,7 @@
 
 #include "api/jni/environment.h"
 #include "runtime/call.h"
+#include "runtime/classes/instantiation.h"
 #include "runtime/classes/loading.h"
 #include "runtime/classes/reflection.h"
 #include "runtime/classes/resolution.h"
@@ -104,7 +105,7 @@ Result<Slot> call_with(Thread& thread, CallKind kind, Ref<> receiver, Method& me
 Result<Slot> invoke(Thread& thread, CallKind kind, jobject target, Method& method, NativeArguments& arguments) {
   if (kind == CallKind::Static) TRY(initialize(thread, *method.holder));
   if (kind != CallKind::Constructor) return call_with(thread, kind, to_managed(target), method, arguments);
-  const Root object(thread, TRY(instantiate(thread, class_of(static_cast<jclass>(target)))));
+  const Root object(thread, TRY(instantiate_reflectively(thread, class_of(static_cast<jclass>(target)))));
   TRY(call_with(thread, kind, object.get(), method, arguments));
   return object.get();
 }

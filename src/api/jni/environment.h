@@ -31,9 +31,6 @@ void add_string_functions(JNINativeInterface_& table);
 // A java.nio.ByteBuffer over native memory that it does not own.
 Result<Ref<>> new_direct_buffer(Thread& thread, void* address, i64 capacity);
 
-// A new object of a class that may be abstract or uninitialised. No constructor runs.
-Result<Ref<>> instantiate(Thread& thread, Class& type);
-
 // Prints the pending exception with its stack trace, and clears it.
 void describe_exception(Thread& thread);
 

@@ -3,6 +3,7 @@
 #include "runtime/allocation.h"
 #include "runtime/call.h"
 #include "runtime/classes/by_name.h"
+#include "runtime/classes/instantiation.h"
 #include "runtime/classes/loading.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/monitors.h"
@@ -17,7 +18,7 @@ bool is_instance_of_named(Ref<> object, std::string_view class_name) {
 }
 
 jobject alloc_object(JNIEnv* env, jclass mirror) {
-  return in_vm<jobject>(env, [&](Thread& thread) { return instantiate(thread, class_of(mirror)); });
+  return in_vm<jobject>(env, [&](Thread& thread) { return instantiate_reflectively(thread, class_of(mirror)); });
 }
 
 jclass get_object_class(JNIEnv* env, jobject object) {
@@ -81,14 +82,6 @@ jlong get_direct_buffer_capacity(JNIEnv* env, jobject buffer) {
 }
 
 }  // namespace
-
-Result<Ref<>> instantiate(Thread& thread, Class& type) {
-  if (type.is_array() || type.is_primitive() || type.is_interface() || type.access.is_abstract())
-    return raise(thread, exception::ReflectiveInstantiation, "%s", type.external_name().c_str());
-  if (&type == lib::Class) return raise(thread, {"java/lang/IllegalAccessException"}, "java.lang.Class");
-  TRY(initialize(thread, type));
-  return new_instance(thread, type);
-}
 
 Result<Ref<>> new_direct_buffer(Thread& thread, void* address, i64 capacity) {
   const Class& type = *TRY(library_class(thread, "java/nio/DirectByteBuffer"));

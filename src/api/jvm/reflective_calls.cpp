@@ -3,10 +3,10 @@
 #include <vector>
 
 #include "api/jni/handles.h"
-#include "runtime/allocation.h"
 #include "runtime/call.h"
 #include "runtime/classes/boxing.h"
 #include "runtime/classes/by_name.h"
+#include "runtime/classes/instantiation.h"
 #include "runtime/classes/loading.h"
 #include "runtime/classes/reflection.h"
 #include "runtime/exceptions.h"
@@ -74,11 +74,7 @@ JVM_EXPORT jobject JVM_InvokeMethod(JNIEnv* env, jobject reflected, jobject rece
 JVM_EXPORT jobject JVM_NewInstanceFromConstructor(JNIEnv* env, jobject reflected, jobjectArray arguments) {
   return in_vm<jobject>(env, [&](Thread& thread) -> Result<Ref<>> {
     Method& constructor = method_of_reflected(handle_of(reflected).get());
-    Class& type = *constructor.holder;
-    TRY(initialize(thread, type));
-    if (type.access.is_abstract() || &type == lib::Class)
-      return raise(thread, exception::ReflectiveInstantiation, "%s", type.external_name().c_str());
-    const Root object(thread, TRY(new_instance(thread, type)));
+    const Root object(thread, TRY(instantiate_reflectively(thread, *constructor.holder)));
     TRY(invoke(thread, constructor, object, handle_of<ObjectArray>(arguments)));
     return object.get();
   });

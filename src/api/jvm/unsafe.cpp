@@ -4,6 +4,7 @@
 #include "api/builtins.h"
 #include "api/jni/environment.h"
 #include "os/process.h"
+#include "runtime/classes/instantiation.h"
 #include "runtime/classes/loading.h"
 #include "runtime/classes/reflection.h"
 #include "runtime/exceptions.h"
@@ -57,7 +58,7 @@ Result<void> ensure_initialized(Thread& thread, Handle<> /*unsafe*/, Handle<> mi
 
 Result<Ref<>> allocate_instance(Thread& thread, Handle<> /*unsafe*/, Handle<> mirror) {
   if (!mirror) return raise(thread, exception::NullPointer);
-  return instantiate(thread, class_of_mirror(mirror.get()));
+  return instantiate_reflectively(thread, class_of_mirror(mirror.get()));
 }
 
 Result<Ref<>> define(Thread& thread, Handle<> /*unsafe*/, Handle<> name, Handle<ArrayOf<u8>> array, i32 start,
