@@ -7,6 +7,7 @@
 #include "os/thread.h"
 #include "runtime/exceptions.h"
 #include "runtime/stack/java_frames.h"
+#include "runtime/stack/machine_frames.h"
 #include "runtime/strings.h"
 #include "runtime/threads/safepoint.h"
 
@@ -25,26 +26,33 @@ bool is_in_scoped_access(Thread& thread) {
   return found;
 }
 
+// Compiled code may have checked the session once for a whole loop. Only the innermost frame can have, because nothing
+// read from memory is kept across a call.
+void forget_liveness_checks(Thread& thread) {
+  const StackWalker top(thread.execution);
+  if (top.kind() == StackWalker::Kind::Compiled) top.mark();
+}
+
 // The session is already marked as closed, so a thread that has been seen outside every scoped access can no longer
 // reach its memory. This returns once all have been.
 void close_scope(Thread& thread, Handle<> /*access*/, Handle<> /*session*/, Handle<> /*error*/) {
-  std::vector<Thread*> suspects;
-  at_safepoint(thread, [&] {
-    for_each_thread([&](Thread& other) {
-      if (&other != &thread && is_in_scoped_access(other)) suspects.push_back(&other);
-    });
-  });
-  while (!suspects.empty()) {
-    {
-      const SafeRegion safe(thread);
-      os::yield_processor();
-    }
+  std::vector<const Thread*> cleared = {&thread};
+  while (true) {
+    bool are_all_cleared = true;
     at_safepoint(thread, [&] {
-      const std::vector<Thread*> earlier = std::exchange(suspects, {});
       for_each_thread([&](Thread& other) {
-        if (std::ranges::count(earlier, &other) != 0 && is_in_scoped_access(other)) suspects.push_back(&other);
+        if (std::ranges::binary_search(cleared, &other)) return;
+        forget_liveness_checks(other);
+        if (is_in_scoped_access(other)) {
+          are_all_cleared = false;
+        } else {
+          cleared.insert(std::ranges::lower_bound(cleared, &other), &other);
+        }
       });
     });
+    if (are_all_cleared) return;
+    const SafeRegion safe(thread);
+    os::yield_processor();
   }
 }
 

@@ -1,5 +1,7 @@
 """Options, as start scripts use them."""
 
+from pathlib import Path
+
 from harness import Context, default_configuration_only, require, require_text
 
 REFUSALS = {
@@ -64,3 +66,12 @@ def test_options_that_the_library_acts_on(context: Context) -> None:
     context.java(*opens, "-ea", "Report", "open", "asserts").expect("true\ntrue\n")
     context.java("-ea", "-da:Report", "Report", "asserts", "arguments").expect("false\n[-ea, -da:Report]\n")
     context.java(f"-Xbootclasspath/a:{context.classes}", "Report", "loader").expect("null\n")
+
+
+@default_configuration_only
+def test_every_flag_is_documented(context: Context) -> None:
+    page = (Path(__file__).resolve().parents[3] / "docs/options.md").read_text(encoding="utf-8")
+    names = [line.split()[0] for line in context.java("-XX:+PrintFlagsFinal", "Report").succeeded().splitlines()]
+    require("MaxHeapSize" in names, f"the flags are not listed: {names}")
+    missing = [name for name in names if f"| `{name}` |" not in page]
+    require(not missing, f"docs/options.md lacks {missing}")
