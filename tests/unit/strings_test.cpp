@@ -24,7 +24,7 @@ TEST(ModifiedUtf8, TakesMalformedBytesForThemselves) {
 }
 
 TEST(ModifiedUtf8, RoundTripsAnyText) {
-  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
+  std::mt19937 random(1);
   for (int round = 0; round < 1000; ++round) {
     std::u16string text(random() % 20, 0);
     for (char16_t& unit : text) unit = static_cast<char16_t>(random() >> (16 + random() % 16));
