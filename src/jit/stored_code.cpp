@@ -1,5 +1,6 @@
 #include "jit/stored_code.h"
 
+#include <charconv>
 #include <fstream>
 #include <iterator>
 
@@ -29,7 +30,8 @@ std::string encode(const Record& strings) {
 Record decode(std::string_view bytes) {
   Record strings;
   for (size_t colon = 0; (colon = bytes.find(':')) != std::string_view::npos;) {
-    const size_t size = std::strtoull(bytes.data(), nullptr, 10);
+    size_t size = 0;
+    std::from_chars(bytes.begin(), bytes.begin() + colon, size);
     if (size > bytes.size() - colon - 1) break;
     strings.emplace_back(bytes.substr(colon + 1, size));
     bytes.remove_prefix(colon + 1 + size);

@@ -48,6 +48,10 @@ void fatal_error(JNIEnv* env, const char* message) {
 
 }  // namespace
 
+void refuse(JNIEnv* env, const char* function) {
+  in_vm(env, [&](Thread& thread) { return raise_unimplemented(thread, function); });
+}
+
 void describe_exception(Thread& thread) {
   const Root throwable(thread, take_exception(thread));
   if (!throwable) return;

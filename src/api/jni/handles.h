@@ -31,6 +31,9 @@ jobject new_local(Thread& thread, Ref<> object);
 template <typename Native = void, typename Body>
 Native in_vm(JNIEnv* env, Body body);
 
+// For a JVM_ function that is not written: leaves an error pending that names it.
+void refuse(JNIEnv* env, const char* function);
+
 #define JVM_EXPORT extern "C" JNIEXPORT
 
 namespace jni_detail {

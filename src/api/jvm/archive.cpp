@@ -1,16 +1,8 @@
 // jdk.internal.misc.CDS. No archive is in use or being written, so lookups find nothing, and the library does not ask
 // for the rest.
 #include "api/jni/handles.h"
-#include "runtime/exceptions.h"
 
 namespace dewar {
-namespace {
-
-void refuse(JNIEnv* env, const char* function) {
-  in_vm(env, [&](Thread& thread) { return raise_unimplemented(thread, function); });
-}
-
-}  // namespace
 
 // A set of bits, each for one way of using or writing an archive.
 JVM_EXPORT jint JVM_GetCDSConfigStatus() { return 0; }

@@ -52,7 +52,7 @@ JVM_EXPORT jstring JVM_GetTemporaryDirectory(JNIEnv* env) {
 }
 
 JVM_EXPORT jobject JVM_InitAgentProperties(JNIEnv* env, jobject /*properties*/) {
-  in_vm(env, [](Thread& thread) { return raise_unimplemented(thread, "JVM_InitAgentProperties"); });
+  refuse(env, __func__);
   return nullptr;
 }
 

@@ -125,7 +125,7 @@ JVM_EXPORT jobjectArray JVM_DumpThreads(JNIEnv* env, jclass /*type*/, jobjectArr
 }
 
 JVM_EXPORT jobject JVM_CreateThreadSnapshot(JNIEnv* env, jobject /*thread*/) {
-  in_vm(env, [](Thread& thread) { return raise_unimplemented(thread, "JVM_CreateThreadSnapshot"); });
+  refuse(env, __func__);
   return nullptr;
 }
 

@@ -125,7 +125,7 @@ JVM_EXPORT jint JVM_MoreStackWalk(JNIEnv* env, jobject /*walker*/, jint mode, jl
 
 JVM_EXPORT void JVM_SetStackWalkContinuation(JNIEnv* env, jobject /*walker*/, jlong /*anchor*/, jobjectArray /*buffer*/,
                                              jobject /*continuation*/) {
-  in_vm(env, [](Thread& thread) { return raise_unimplemented(thread, "JVM_SetStackWalkContinuation"); });
+  refuse(env, __func__);
 }
 
 JVM_EXPORT void JVM_ExpandStackFrameInfo(JNIEnv* env, jobject info) {

@@ -1,17 +1,7 @@
 // There are no continuations, so the library gives each virtual thread an OS thread and has no use for the rest.
 #include "api/jni/handles.h"
-#include "runtime/exceptions.h"
 
 namespace dewar {
-namespace {
-
-void refuse(JNIEnv* env, const char* function) {
-  in_vm(env, [&](Thread& thread) {
-    return raise(thread, exception::Internal, "%s is not implemented: Dewar has no continuations", function);
-  });
-}
-
-}  // namespace
 
 JVM_EXPORT jboolean JVM_IsContinuationsSupported() { return JNI_FALSE; }
 

@@ -177,7 +177,7 @@ JVM_EXPORT const void* JVM_GetManagement(jint wanted_version) {
       unimplemented<"ExecuteDiagnosticCommand">,
       unimplemented<"SetDiagnosticFrameworkNotificationEnabled">);
   // clang-format on
-  return wanted_version == kVersion ? table.data() : nullptr;
+  return wanted_version == kVersion ? static_cast<const void*>(table.data()) : nullptr;
 }
 
 }  // namespace dewar::management

@@ -121,7 +121,8 @@ void send_notifications(std::array<u64, std::size(kCollectors)> counts) {
     const Root group(thread, system_thread_group());
     is_bound = bind_attached_thread(thread, "Notification Thread", group, true).ok();
   }
-  while (is_bound) {
+  if (!is_bound) return detach_current_thread(thread);
+  while (true) {
     wait_for_collection(thread);
     for (size_t collector = 0; collector < counts.size(); collector++) {
       const gc::CollectorStatistics statistics = gc::collector_statistics(kCollectors[collector]);
@@ -130,7 +131,6 @@ void send_notifications(std::array<u64, std::size(kCollectors)> counts) {
         take_exception(thread);
     }
   }
-  detach_current_thread(thread);
 }
 
 }  // namespace

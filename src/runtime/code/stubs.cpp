@@ -32,6 +32,7 @@ class StubGenerator {
  private:
   template <typename Pointer>
   void publish(Pointer& variable) {
+    // NOLINTNEXTLINE(bugprone-casting-through-void): a function pointer has no const to keep.
     exports_.emplace_back(static_cast<const u8**>(static_cast<void*>(&variable)), a_.offset());
   }
 
