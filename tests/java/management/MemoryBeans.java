@@ -5,6 +5,7 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryUsage;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import javax.management.MBeanAttributeInfo;
 import javax.management.MBeanServer;
 import javax.management.NotificationEmitter;
@@ -39,14 +40,18 @@ public class MemoryBeans {
     public static void main(String[] arguments) throws Exception {
         var heard = new LinkedBlockingQueue<GarbageCollectionNotificationInfo>();
         for (var collector : ManagementFactory.getGarbageCollectorMXBeans()) {
-            ((NotificationEmitter) collector).addNotificationListener((notification, handback) ->
-                    heard.add(GarbageCollectionNotificationInfo.from((CompositeData) notification.getUserData())), null, null);
+            ((NotificationEmitter) collector).addNotificationListener((notification, handback) -> {
+                var info = GarbageCollectionNotificationInfo.from((CompositeData) notification.getUserData());
+                if (info.getGcCause().equals("System.gc()")) {
+                    heard.add(info);
+                }
+            }, null, null);
         }
         Garbage.sink = new byte[10 << 20];
-        System.gc();
-        GarbageCollectionNotificationInfo info = heard.take();
-        while (!info.getGcCause().equals("System.gc()")) {
-            info = heard.take();
+        GarbageCollectionNotificationInfo info = null;
+        while (info == null) {
+            System.gc();
+            info = heard.poll(100, TimeUnit.MILLISECONDS);
         }
         Expect.equal("end of major GC", info.getGcAction());
         Expect.that(info.getGcInfo().getMemoryUsageAfterGc().get(pool("Old Gen").getName()).getUsed() > 10 << 20, "old");
