@@ -40,6 +40,7 @@ std::span<u8> carve(size_t least, size_t most, Urgency urgency) {
     if (const size_t seen = std::exchange(cursor, space.eden_cursor.load()); seen != cursor) continue;
     const BlockIndex block = take_eden_blocks(BlockKind::Young, 1, urgency);
     if (block == kNoBlock) return {};
+    make_resident(block);
     blocks[block].used = kBlockSize;
     space.eden_cursor = block * kBlockSize + most;
     return {start_of(block), most};

@@ -14,6 +14,10 @@ constexpr u8 kPoison = 0xdb;
 
 }  // namespace
 
+void make_resident(BlockIndex block) {
+  if (!std::exchange(blocks[block].is_resident, true)) os::prefault_memory(start_of(block), kBlockSize);
+}
+
 BlockIndex BlockPool::find_run(size_t count) {
   while (lowest_free_ < end_ && kind_of(lowest_free_) != BlockKind::Free) lowest_free_++;
   size_t length = 0;

@@ -65,6 +65,9 @@ inline void clear_cards(BlockIndex first, size_t count) {
   __builtin_memset(card_of(start_of(first)), 0, count * (kBlockSize / kCardSize));
 }
 
+// For a block that is about to be filled, by whoever has acquired it.
+void make_resident(BlockIndex block);
+
 // Which blocks are free. Its user provides the locking.
 class BlockPool {
  public:

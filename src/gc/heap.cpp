@@ -20,8 +20,9 @@ using gc::space;
 constexpr size_t kSmallestHeap = 2 * kMiB;
 constexpr size_t kLargestDefaultHeap = 30 * kGiB;
 constexpr size_t kHugePageSize = 2 * kMiB;
-// A program that stays below this does not pay for whole huge pages.
-constexpr size_t kSmallPagePrefix = 4 * kMiB;
+// Huge pages pay only in a large heap. A virtual machine hands its free ones back to the host, and touching one of
+// those took several times as long as touching as many small pages.
+constexpr size_t kSmallPagePrefix = 128 * kMiB;
 
 // As in HotSpot, a machine that is very small gives up to half of its memory.
 size_t default_maximum() {

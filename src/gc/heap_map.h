@@ -40,8 +40,11 @@ class WordBitmap {
   bool test(Ref<> object) const {
     return (std::atomic_ref(cards_[card_index(object)]).load(std::memory_order_relaxed) & bit_of(object)) != 0;
   }
-  void set(Ref<> object) { cards_[card_index(object)] |= bit_of(object); }
-  // False if another thread was first.
+  // Both say whether the bit was clear.
+  bool set(Ref<> object) {
+    u64& bits = cards_[card_index(object)];
+    return (std::exchange(bits, bits | bit_of(object)) & bit_of(object)) == 0;
+  }
   bool set_atomically(Ref<> object) {
     const u64 bit = bit_of(object);
     return (std::atomic_ref(cards_[card_index(object)]).fetch_or(bit, std::memory_order_relaxed) & bit) == 0;

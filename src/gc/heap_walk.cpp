@@ -14,8 +14,7 @@ void walk_references(const std::function<void(Ref<>, Ref<>&)>& action) {
   const auto follow = [&](Ref<>& slot) {
     if (!slot) return;
     action(holder, slot);
-    if (!seen.test(slot)) unscanned.push_back(slot);
-    seen.set(slot);
+    if (seen.set(slot)) unscanned.push_back(slot);
   };
   VisitorOf follow_root(follow);
   visit_strong_roots(follow_root, false);

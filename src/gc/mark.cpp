@@ -8,25 +8,17 @@ namespace {
 
 class Marker : public TraceWorker<Marker> {
  public:
-  // Marking touches only the bitmap, so an object's first cache miss comes when it is scanned.
-  static constexpr u32 kPrefetchDistance = 8;
-
   explicit Marker(Liveness& liveness) : bytes_in_block(liveness.bytes_in_block.size()), marks_(liveness.marks) {}
 
-  void reach_root(Ref<>& slot) { reach_field(slot); }
+  bool is_wanted(Ref<> object) const { return object && !marks_.test(object); }
 
-  [[gnu::always_inline]] void reach_field(Ref<>& slot) {
-    const Ref<> object = slot;
-    if (!object || marks_.test(object)) return;
-    if (!is_parallel_) {
-      marks_.set(object);
-    } else if (!marks_.set_atomically(object)) {
-      return;
-    }
-    push(object);
+  [[gnu::always_inline]] void reach(Ref<> object) {
+    if (!(is_parallel_ ? marks_.set_atomically(object) : marks_.set(object))) return;
+    const Class& type = object->type();
+    bytes_in_block[block_of(object)] += size_of(object, type);
+    if (may_hold_references(type)) push(object);
   }
-
-  void before_scan(Ref<> object, const Class& type) { bytes_in_block[block_of(object)] += size_of(object, type); }
+  void reach_field(Ref<> object) { reach(object); }
 
   Ref<> survivor_of(Ref<> object) const { return marks_.test(object) ? object : nullptr; }
 

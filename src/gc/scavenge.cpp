@@ -1,25 +1,21 @@
 #include "gc/scavenge.h"
 
-#include <array>
 #include <cstring>
 
 #include "base/check.h"
 #include "gc/space.h"
+#include "gc/tenuring.h"
 #include "gc/trace.h"
 
 namespace dewar::gc {
 namespace {
 
-constexpr u32 kOldestAge = 4;
 // A large array of primitives costs nothing to keep young, and there a cheap collection can free it.
 constexpr u8 kOldestLargeAge = 8;
 
 // Short objects are copied in fixed pieces, which may run this far past their end.
 constexpr size_t kCopyPiece = 32;
 constexpr size_t kLongestShortObject = 8 * kCopyPiece;
-
-// Objects that have survived this many collections are promoted by the next.
-u32 promotion_age = kOldestAge;
 
 // Both words at once. A forwarded header has its object's new reference in place of the hash.
 std::atomic_ref<u64> header_of(Ref<> object) { return std::atomic_ref(*object->address_at<u64>(0)); }
@@ -48,6 +44,7 @@ struct CopyBuffer {
     DEWAR_CHECK(fresh != kNoBlock);
     close();
     block = fresh;
+    make_resident(block);
     top = start_of(block) + blocks[block].used;
     end = start_of(block) + kBlockSize;
   }
@@ -62,24 +59,19 @@ struct CopyBuffer {
 
 class Scavenger : public TraceWorker<Scavenger> {
  public:
-  static constexpr u32 kPrefetchDistance = 1;
-
   explicit Scavenger(size_t& survivor_blocks_left) : survivor_blocks_left_(survivor_blocks_left) {}
 
-  void reach_root(Ref<>& slot) {
+  static bool is_wanted(Ref<> object) { return is_young(kind_of(object)); }
+
+  [[gnu::always_inline]] void reach(Ref<>& slot) {
     if (is_condemned(kind_of(slot))) slot = evacuate(slot);
   }
 
   // Cards of young blocks are ignored, so it does not matter whose field this is.
   [[gnu::always_inline]] void reach_field(Ref<>& slot) {
-    Ref<> object = slot;
-    const BlockKind kind = kind_of(object);
-    if (!is_young(kind)) return;
-    if (is_condemned(kind)) slot = object = evacuate(object);
-    if (is_young(kind_of(object))) note_reference_store(&slot);
+    reach(slot);
+    if (is_young(kind_of(slot))) note_reference_store(&slot);
   }
-
-  static void before_scan(Ref<> /*object*/, const Class& /*type*/) {}
 
   static Ref<> survivor_of(Ref<> object) {
     const BlockKind kind = kind_of(object);
@@ -94,8 +86,7 @@ class Scavenger : public TraceWorker<Scavenger> {
     space.close_old_block(promoted_.block);
   }
 
-  // What stayed young, by the age that it had before.
-  std::array<size_t, kOldestAge> bytes_by_age{};
+  Tenuring::Census copied{};
 
  private:
   [[gnu::always_inline]] Ref<> evacuate(Ref<> object) {
@@ -122,11 +113,8 @@ class Scavenger : public TraceWorker<Scavenger> {
       return forwarded_by(header);
     }
     buffer.top = to + size;
-    if (stays_young) {
-      bytes_by_age[age] += size;
-    } else {
-      record_object(to, size);
-    }
+    copied[age] += size;
+    if (!stays_young) record_object(to, size);
     if (may_hold_references(type)) push(copy);
     return copy;
   }
@@ -144,24 +132,28 @@ class Scavenger : public TraceWorker<Scavenger> {
   }
 
   [[gnu::noinline]] bool open_survivor_block() {
-    const std::lock_guard guard(space.lock);
+    std::unique_lock guard(space.lock);
     if (survivor_blocks_left_ == 0) {
       promotion_age_ = 0;
       return false;
     }
     survivor_blocks_left_--;
-    survivors_.open(space.pool.acquire(BlockKind::Young));
+    const BlockIndex block = space.pool.acquire(BlockKind::Young);
+    guard.unlock();
+    survivors_.open(block);
     return true;
   }
 
   [[gnu::noinline]] void open_old_block(size_t size) {
-    const std::lock_guard guard(space.lock);
-    promoted_.open(space.open_old_block(size + kCopyPiece));
+    std::unique_lock guard(space.lock);
+    const BlockIndex block = space.open_old_block(size + kCopyPiece);
+    guard.unlock();
+    promoted_.open(block);
   }
 
   CopyBuffer survivors_;
   CopyBuffer promoted_;
-  u32 promotion_age_ = promotion_age;
+  u32 promotion_age_ = space.tenuring.promotion_age();
   size_t& survivor_blocks_left_;
 };
 
@@ -206,7 +198,7 @@ class PinnedObjects {
       if (kind_of(object) == BlockKind::Condemned && !is_forwarding(header_of(object)))
         entries_.push_back({object, header_of(object).exchange(forwarding_to(object))});
     }
-    const auto reach = [&](Ref<>& slot) { scavenger.reach_field(slot); };
+    const auto reach = [&](Ref<>& slot) { scavenger.follow(slot); };
     for (const auto [object, header] : entries_)
       for_each_slot(object, class_with_id(header & header::kClassMask), WholeObject{}, reach, reach);
     for (Ref<> object : space.pinned) scavenger.reach_root(object);
@@ -227,16 +219,6 @@ class PinnedObjects {
   std::vector<Entry> entries_;
 };
 
-// The oldest survivors are promoted early if keeping them would crowd out the youngest, which are likelier to die.
-u32 choose_promotion_age(const std::deque<Scavenger>& scavengers) {
-  size_t bytes = 0;
-  for (u32 age = 0; age < kOldestAge; age++) {
-    for (const Scavenger& scavenger : scavengers) bytes += scavenger.bytes_by_age[age];
-    if (bytes > space.sizing.survivor_limit() / 2) return age + 1;
-  }
-  return kOldestAge;
-}
-
 }  // namespace
 
 bool has_room_to_scavenge() {
@@ -252,8 +234,12 @@ void scavenge(SoftReferencePolicy soft_policy) {
   trace.run(true);
   pinned.restore();
 
-  for (const Scavenger& scavenger : trace.workers()) scavenger.finish();
-  promotion_age = choose_promotion_age(trace.workers());
+  Tenuring::Census copied{};
+  for (const Scavenger& scavenger : trace.workers()) {
+    scavenger.finish();
+    std::ranges::transform(copied, scavenger.copied, copied.begin(), std::plus());
+  }
+  space.tenuring.learn(copied, survivor_blocks_left == 0);
   space.pool.for_each_used([](BlockIndex block, BlockKind kind) {
     if (is_condemned(kind)) space.pool.release(block);
   });

@@ -10,7 +10,8 @@ constexpr size_t kEdenAllowance = 32 * kMiB;  // What eden may grow to with no l
 constexpr double kGrowEdenAbove = 0.03;
 constexpr double kShrinkEdenBelow = 0.005;
 
-constexpr size_t kSmallestOldHeadroom = 12 * kMiB;
+constexpr size_t kFirstOldLimit = 32 * kMiB;  // What a program keeps while it starts is mostly kept for good.
+constexpr size_t kSmallestOldHeadroom = 16 * kMiB;
 constexpr double kFullCollectionShare = 0.03;
 constexpr double kLeastOldGrowth = 0.3;
 constexpr double kMostOldGrowth = 1.0;
@@ -29,7 +30,7 @@ Sizing::Sizing(size_t initial, size_t maximum, size_t fixed_young)
       maximum_(maximum),
       is_young_fixed_(fixed_young != 0),
       wanted_eden_(is_young_fixed_ ? fixed_young / 5 * 4 : kSmallestEden),
-      old_limit_(std::max(kSmallestOldHeadroom, initial / 3 * 2)) {
+      old_limit_(std::max(kFirstOldLimit, initial / 3 * 2)) {
   fit_eden(0);
 }
 

@@ -6,6 +6,7 @@
 
 #include "gc/blocks.h"
 #include "gc/sizing.h"
+#include "gc/tenuring.h"
 
 namespace dewar::gc {
 
@@ -24,6 +25,7 @@ struct Space : Pinned {
   std::mutex lock;
   BlockPool pool;
   Sizing sizing;
+  Tenuring tenuring;
   std::vector<BlockIndex> unfilled_old_blocks;
   std::vector<Ref<>> pinned;  // Once for each pin.
 

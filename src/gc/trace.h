@@ -3,10 +3,12 @@
 // A trace starts on the collecting thread alone, with plain loads and stores, and calls in helpers only once it has
 // proved long enough to pay for waking them. What reaching an object means is up to the worker class:
 //
-//   void reach_root(Ref<>& slot), reach_field(Ref<>& slot)   claim the object, push it if it is new, update the slot
-//   void before_scan(Ref<> object, const Class& type)
-//   Ref<> survivor_of(Ref<> object)                          null if it has not been reached
-//   static constexpr u32 kPrefetchDistance
+//   bool is_wanted(Ref<> object)        a quick test, which does not touch the object; if not, its slot is left alone
+//   void reach(Ref<>& slot)             claims the wanted object, pushes it if it is new, and updates the slot
+//   void reach_field(Ref<>& slot)       the same, for a slot in the heap
+//   Ref<> survivor_of(Ref<> object)     null if it has not been reached
+//
+// Tracing is bound by cache misses, so a field waits in a short queue while its object is fetched.
 #pragma once
 
 #include <deque>
@@ -30,11 +32,15 @@ class alignas(64) TraceWorker : Pinned {
       stack_.push_back({object_at(low), object_at(std::min(low + kWindowSize, window.high))});
   }
 
-  template <typename Bounds>
-  [[gnu::always_inline]] void scan(Ref<> object, const Class& type, Bounds bounds) {
-    for_each_slot(
-        object, type, bounds, [&](Ref<>& slot) __attribute__((always_inline)) { self().reach_field(slot); },
-        [&](Ref<>& slot) { discover(object, type.kind, slot); });
+  void reach_root(Ref<>& slot) {
+    if (self().is_wanted(slot)) self().reach(slot);
+  }
+
+  [[gnu::always_inline]] void follow(Ref<>& field) {
+    if (!self().is_wanted(field)) return;
+    __builtin_prefetch(address_of(field));
+    if (enqueued_ - dequeued_ == kQueueSize) reach_oldest();
+    queue_[enqueued_++ % kQueueSize] = &field;
   }
 
  protected:
@@ -45,12 +51,22 @@ class alignas(64) TraceWorker : Pinned {
   friend class Trace;
 
   static constexpr size_t kWindowSize = 4 * kKiB;
+  static constexpr size_t kQueueSize = 16;
 
   Worker& self() { return static_cast<Worker&>(*this); }
 
+  [[gnu::noinline]] void reach_oldest() { self().reach_field(*queue_[dequeued_++ % kQueueSize]); }
+
+  template <typename Bounds>
+  [[gnu::always_inline]] void scan(Ref<> object, const Class& type, Bounds bounds) {
+    for_each_slot(
+        object, type, bounds, [&](Ref<>& slot) __attribute__((always_inline)) { follow(slot); },
+        [&](Ref<>& slot) { discover(object, type.kind, slot); });
+  }
+
   [[gnu::noinline]] void discover(Ref<> reference, ClassKind kind, Ref<>& referent) {
     if (!referent || self().survivor_of(referent) || soft_policy_.holds_strongly(reference, kind)) {
-      self().reach_field(referent);
+      follow(referent);
     } else {
       discovered_.push_back(reference);
     }
@@ -64,27 +80,27 @@ class alignas(64) TraceWorker : Pinned {
     if (task.end) [[unlikely]]
       return scan_window({address_of(task.start), address_of(task.end)});
     const Class& type = task.start->type();
-    self().before_scan(task.start, type);
     if (type.kind == ClassKind::ObjectArray && is_large_head(kind_of(task.start))) [[unlikely]]
       return push_window({address_of(task.start), address_of(task.start) + size_of(task.start, type)});
     scan(task.start, type, WholeObject{});
   }
 
-  // Runs up to `budget` tasks, or a few more. They wait in a short queue first, while their objects are fetched.
+  // Runs up to `budget` tasks. Whatever is left afterwards is on the stack.
   [[gnu::noinline]] void drain(size_t budget) {
-    constexpr u32 kQueueSize = Worker::kPrefetchDistance;
-    Task queue[kQueueSize];
-    for (size_t taken = 0, done = 0;; done++) {
-      for (; taken - done < kQueueSize && taken < budget && !stack_.empty(); taken++) {
-        queue[taken % kQueueSize] = stack_.back();
-        if constexpr (kQueueSize > 1) __builtin_prefetch(address_of(stack_.back().start));
+    for (;;) {
+      for (; budget > 0 && !stack_.empty(); budget--) {
+        const Task task = stack_.back();
         stack_.pop_back();
+        run(task);
       }
-      if (done == taken) return;
-      run(queue[done % kQueueSize]);
+      if (dequeued_ == enqueued_) return;
+      reach_oldest();
     }
   }
 
+  Ref<>* queue_[kQueueSize]{};
+  size_t enqueued_ = 0;
+  size_t dequeued_ = 0;
   TaskStack stack_;
   std::vector<Ref<>> discovered_;
   SoftReferencePolicy soft_policy_{};
@@ -111,7 +127,7 @@ class Trace final : ReferenceTrace {
 
  private:
   static constexpr size_t kSerialTasks = 4000;
-  static constexpr size_t kTasksBetweenOffers = 64;
+  static constexpr size_t kTasksBetweenOffers = 256;
   static constexpr size_t kTasksWorthSharing = 4;
 
   void complete() {
@@ -146,7 +162,7 @@ class Trace final : ReferenceTrace {
 
   void revive_referents(const std::vector<Ref<>>& references) override {
     for (const Ref<> reference : references)
-      leader().reach_field(*reference->address_at<Ref<>>(lib::Reference_referent.offset));
+      leader().follow(*reference->address_at<Ref<>>(lib::Reference_referent.offset));
     complete();
   }
 

@@ -17,6 +17,9 @@ void protect_memory(u8* start, size_t size, Protection protection);
 // Gives whole pages back to the system. They stay mapped, and read as zero.
 void discard_memory(u8* start, size_t size);
 
+// A hint that the pages are about to be written, so that one call can stand for their many faults.
+void prefault_memory(u8* start, size_t size);
+
 // A hint that the range will be used densely, and is worth backing with huge pages.
 void prefer_huge_pages(u8* start, size_t size);
 

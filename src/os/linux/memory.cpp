@@ -37,6 +37,8 @@ void discard_memory(u8* start, size_t size) {
   if (madvise(start, size, MADV_DONTNEED) != 0) __builtin_memset(start, 0, size);
 }
 
+void prefault_memory(u8* start, size_t size) { madvise(start, size, MADV_POPULATE_WRITE); }
+
 void prefer_huge_pages(u8* start, size_t size) { madvise(start, size, MADV_HUGEPAGE); }
 
 }  // namespace dewar::os
