@@ -69,6 +69,14 @@ class ConstantTable {
   u16 text_index_at(u16 index) const { return first(index); }
   std::string_view text_at(u16 index) const { return utf8_at(text_index_at(index)); }
 
+  // Whether an attribute that is a table of Class entries has one of that name. An absent one has none.
+  bool lists_class(std::span<const u8> attribute, std::string_view name) const {
+    for (const u16 index : IndexTable(attribute.data())) {
+      if (text_at(index) == name) return true;
+    }
+    return false;
+  }
+
   // Of a Fieldref, Methodref or InterfaceMethodref.
   u16 class_index_at(u16 index) const { return first(index); }
   // Of a Dynamic or InvokeDynamic.

@@ -38,7 +38,7 @@ Result<std::string_view> FormatChecker::name_of(const Attribute& attribute) {
 }
 
 Result<void> FormatChecker::check_unique(std::string_view name, Seen& seen) {
-  if (contains(seen, name)) return reject("Multiple '%s' attributes", std::string(name).c_str());
+  if (contains(seen, name)) return reject("Multiple %s attributes", std::string(name).c_str());
   seen.push_back(name);
   return {};
 }

@@ -26,6 +26,7 @@ struct ClassDefinition {
   // Filled in when first needed.
   std::atomic<const BootstrapMethod*> bootstrap_methods;
   std::atomic<Class*> nest_host;
+  std::atomic<const char*> nest_objection;              // Why it is not in the nest that it claims.
   const InitializationFailure* initialization_failure;  // Published by the state Failed.
 };
 

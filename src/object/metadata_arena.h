@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mutex>
+#include <string_view>
 
 #include "os/page_chunks.h"
 
@@ -31,6 +32,12 @@ class MetadataArena : Pinned {
     const auto result = make_array<std::remove_cvref_t<decltype(*range.begin())>>(range.size());
     std::copy(range.begin(), range.end(), result.begin());
     return result;
+  }
+
+  const char* copy_text(std::string_view text) {
+    char* terminated = make_array<char>(text.size() + 1).data();
+    text.copy(terminated, text.size());
+    return terminated;
   }
 
  private:

@@ -7,6 +7,7 @@
 #include "runtime/allocation.h"
 #include "runtime/classes/loading.h"
 #include "runtime/classes/modules.h"
+#include "runtime/classes/origins.h"
 #include "runtime/classes/resolution.h"
 #include "runtime/exceptions.h"
 
@@ -35,22 +36,42 @@ const char* describe_visibility(const Member& member) {
   return member.access.is_private() ? "private " : "";
 }
 
-bool lists_nest_member(const Class& host, const Class& member) {
-  for (const u16 index : IndexTable(host.attribute("NestMembers").data())) {
-    if (host.pool->text_at(index) == member.name->view()) return true;
-  }
-  return false;
+Class* refuse_nest_claim(Class& type, const std::string& reason) {
+  type.definition->nest_objection = type.definition->arena->copy_text(reason);
+  return &type;
 }
 
 Result<Class*> determine_nest_host(Thread& thread, Class& type) {
   const std::span<const u8> claim = type.attribute("NestHost");
   if (claim.empty()) return &type;
-  const Result<Class*> host = resolve_class(thread, *type.pool, u16_at(claim.data()));
-  if (!host.ok()) {
+  const u16 index = u16_at(claim.data());
+  const Result<Class*> resolved = resolve_class(thread, *type.pool, index);
+  if (!resolved.ok()) {
+    const std::string error = describe_throwable(thread.pending_exception);
     TRY(ignore_unless_fatal(thread));
-    return &type;
+    return refuse_nest_claim(type,
+                             format("Nest host resolution of %s with host %s failed: %s", type.external_name().c_str(),
+                                    type.pool->text_symbol_at(index)->c_str(), error.c_str()));
   }
-  return host.value()->package == type.package && lists_nest_member(*host.value(), type) ? host.value() : &type;
+  Class& host = *resolved.value();
+  const bool same_package = host.package == type.package;
+  if (same_package && !host.is_array() && host.pool->lists_class(host.attribute("NestMembers"), type.name->view()))
+    return &host;
+  return refuse_nest_claim(
+      type,
+      format("Type %s (loader: %s) is not a nest member of type %s (loader: %s): %s", type.external_name().c_str(),
+             describe_loader(*type.loader).c_str(), host.external_name().c_str(), describe_loader(*host.loader).c_str(),
+             same_package ? "current type is not listed as a nest member" : "types are in different packages"));
+}
+
+// The end of the message for a member that `user` may not access.
+std::string describe_parties(const Class& user, const Member& member) {
+  std::string objections;
+  for (const Class* party : {&user, static_cast<const Class*>(member.holder)}) {
+    const char* objection = member.access.is_private() ? party->definition->nest_objection.load() : nullptr;
+    if (objection != nullptr) objections.append(objections.empty() ? "" : ", ").append(objection);
+  }
+  return "(" + describe_origins(user, *member.holder) + ")" + (objections.empty() ? "" : ", (" + objections + ")");
 }
 
 }  // namespace
@@ -83,18 +104,17 @@ std::string explain_module_barrier(Thread& thread, const Class& user, const Clas
 
 Result<void> check_field_access(Thread& thread, Class& user, const Class& named, const Field& field) {
   if (TRY(can_access_member(thread, user, named, field))) return {};
-  return raise(thread, exception::IllegalAccess, "class %s tried to access %sfield %s.%s (%s)",
+  return raise(thread, exception::IllegalAccess, "class %s tried to access %sfield %s.%s %s",
                user.external_name().c_str(), describe_visibility(field), field.holder->external_name().c_str(),
-               field.name->c_str(), describe_origins(user, *field.holder).c_str());
+               field.name->c_str(), describe_parties(user, field).c_str());
 }
 
 Result<void> check_method_access(Thread& thread, Class& user, const Class& named, const Method& method) {
   if (named.is_array() && method.name->view() == "clone") return {};  // It is public in arrays (JLS 10.7).
   if (TRY(can_access_member(thread, user, named, method))) return {};
-  return raise(thread, exception::IllegalAccess, "class %s tried to access %s%smethod '%s' (%s)",
+  return raise(thread, exception::IllegalAccess, "class %s tried to access %s%smethod '%s' %s",
                user.external_name().c_str(), method.access.is_abstract() ? "abstract " : "",
-               describe_visibility(method), method.external_name().c_str(),
-               describe_origins(user, *method.holder).c_str());
+               describe_visibility(method), method.external_name().c_str(), describe_parties(user, method).c_str());
 }
 
 Result<Class*> nest_host_of(Thread& thread, Class& type) {

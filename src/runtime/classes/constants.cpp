@@ -5,6 +5,7 @@
 #include "runtime/classes/boxing.h"
 #include "runtime/classes/class_loader.h"
 #include "runtime/classes/dynamic_linkage.h"
+#include "runtime/classes/lookup.h"
 #include "runtime/classes/member_resolution.h"
 #include "runtime/classes/outcome.h"
 #include "runtime/strings.h"
@@ -12,7 +13,19 @@
 namespace dewar {
 namespace {
 
-// The class library finds the member and checks access to it, as for a Lookup.
+// The member is resolved before its type, as for an instruction.
+Result<void> resolve_handle_target(Thread& thread, ConstantPool& pool, u16 reference, const Class& named) {
+  const Tag tag = pool.tag_at(reference);
+  if (tag == Tag::Fieldref) {
+    TRY(resolve_field(thread, pool, reference));
+    return {};
+  }
+  TRY(check_named_kind(thread, named, tag == Tag::InterfaceMethodref));
+  if (lookup_polymorphic_method(named, pool.member_at(reference)) == nullptr)
+    TRY(resolve_method(thread, pool, reference));
+  return {};
+}
+
 Result<Ref<>> make_method_handle(Thread& thread, ConstantPool& pool, u16 index) {
   const Class& user = pool.holder();
   const ReferenceKind kind = pool.reference_kind_at(index);
@@ -20,7 +33,7 @@ Result<Ref<>> make_method_handle(Thread& thread, ConstantPool& pool, u16 index) 
   const NameAndType member = pool.member_at(reference);
   const std::string_view descriptor = member.descriptor->view();
   const Class& named = *TRY(resolve_class(thread, pool, pool.class_index_at(reference)));
-  if (!names_field(kind)) TRY(check_named_kind(thread, named, pool.tag_at(reference) == Tag::InterfaceMethodref));
+  TRY(resolve_handle_target(thread, pool, reference, named));
   TRY(initialize(thread, *lib::MethodHandleNatives));
   const Root name(thread, TRY(intern_string(thread, member.name->view())));
   const Ref<> type = TRY(type_object_for(thread, user, descriptor));

@@ -93,8 +93,9 @@ class Definer {
       return raise(thread_, exception::NoClassDefFound, "%s (wrong name: %s)", name->c_str(),
                    std::string(declared).c_str());
     if (name->view().starts_with("java/") && !loader_.is_privileged())
-      return raise(thread_, exception::Security, "Prohibited package name: %s",
-                   with_dots(package_part(name->view())).c_str());
+      return raise(thread_, exception::Security,
+                   "Class loader (instance of): %s tried to load prohibited package name: %s",
+                   describe_loader(loader_).c_str(), with_dots(package_part(name->view())).c_str());
     return name;
   }
 

@@ -1,5 +1,7 @@
 #include "runtime/classes/inheritance.h"
 
+#include "base/text.h"
+#include "classfile/names.h"
 #include "object/class_definition.h"
 #include "object/constant_pool.h"
 #include "object/virtual_table.h"
@@ -11,26 +13,35 @@
 namespace dewar {
 namespace {
 
-// Why a sealed supertype does not admit `type`, or null.
-const char* sealing_objection(const Class& type, const Class& super) {
-  const std::span<const u8> permitted = super.attribute("PermittedSubclasses");
-  if (permitted.data() == nullptr) return nullptr;
-  if (&module_of(type) != &module_of(super)) return "they are in different modules";
-  if (!type.access.is_public() && type.package != super.package) return "it is neither public nor in the same package";
-  for (const u16 index : IndexTable(permitted.data())) {
-    if (super.pool->text_at(index) == type.name->view()) return nullptr;
-  }
-  return "it is not a permitted subclass";
+std::string in_module(const Class& type) {
+  const Symbol* name = module_name_of(type);
+  return format("%s is in module '%s' with loader %s", type.external_name().c_str(),
+                name != nullptr ? name->c_str() : "unnamed module", describe_loader(*type.loader).c_str());
+}
+
+std::string in_package(const Class& type) {
+  const std::string name = with_dots(type.package->name->view());
+  return format("%s is in package '%s' with classloader %s", type.external_name().c_str(),
+                name.empty() ? "unnamed" : name.c_str(), describe_loader(*type.loader).c_str());
 }
 
 Result<void> check_sealing(Thread& thread, const Class& type, const Class& super) {
-  const char* objection = sealing_objection(type, super);
-  if (objection == nullptr) return {};
-  const char* relation = !super.is_interface() ? "inherit from sealed class"
-                         : type.is_interface() ? "extend sealed interface"
-                                               : "implement sealed interface";
-  return raise(thread, exception::IncompatibleClassChange, "class %s cannot %s %s: %s", type.external_name().c_str(),
-               relation, super.external_name().c_str(), objection);
+  const std::span<const u8> permitted = super.attribute("PermittedSubclasses");
+  if (permitted.data() == nullptr) return {};
+  if (&module_of(type) != &module_of(super)) {
+    return raise(thread, exception::IncompatibleClassChange,
+                 "Failed same module check: subclass %s, and sealed class %s", in_module(type).c_str(),
+                 in_module(super).c_str());
+  }
+  if (!type.access.is_public() && type.package != super.package) {
+    return raise(thread, exception::IncompatibleClassChange,
+                 "Failed same package check: non-public subclass %s, and sealed class %s", in_package(type).c_str(),
+                 in_package(super).c_str());
+  }
+  if (super.pool->lists_class(permitted, type.name->view())) return {};
+  return raise(thread, exception::IncompatibleClassChange,
+               "Failed listed permitted subclass check: class %s is not a permitted subclass of %s",
+               type.external_name().c_str(), super.external_name().c_str());
 }
 
 Result<void> check_supertype_access(Thread& thread, const Class& type, const Class& super) {

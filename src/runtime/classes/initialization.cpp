@@ -13,6 +13,7 @@
 #include "runtime/call.h"
 #include "runtime/classes/class_loader.h"
 #include "runtime/classes/native_stack.h"
+#include "runtime/classes/origins.h"
 #include "runtime/classes/resolution.h"
 #include "runtime/strings.h"
 
@@ -93,19 +94,17 @@ Result<void> run_initializer(Thread& thread, const Class& type) {
 }
 
 std::string summarize(const Thread& thread, Ref<> throwable) {
-  std::string summary = "Exception " + throwable->type().external_name();
-  if (const Ref<> message = lib::Throwable_detailMessage.get(throwable)) summary += ": " + to_utf8(message);
+  const std::string summary = "Exception " + describe_throwable(throwable);
   const Ref<> name = thread.java_thread ? lib::Thread_name.get(thread.java_thread) : nullptr;
   return name ? summary + " [in thread \"" + to_utf8(name) + "\"]" : summary;
 }
 
 Thrown fail(Thread& thread, Class& type) {
   const Ref<> throwable = thread.pending_exception;
-  const std::string summary = summarize(thread, throwable);
   MetadataArena& arena = type.loader->metadata;
   type.definition->initialization_failure = arena.make<InitializationFailure>(
-      arena.copy(std::span(summary.c_str(), summary.size() + 1)).data(),
-      type.loader->keep(lib::Throwable_backtrace.get(throwable)), lib::Throwable_depth.get(throwable));
+      arena.copy_text(summarize(thread, throwable)), type.loader->keep(lib::Throwable_backtrace.get(throwable)),
+      lib::Throwable_depth.get(throwable));
   release(type, ClassState::Failed);
   return {};
 }

@@ -1,5 +1,6 @@
 // Linking (JVMS 5.4). Layout and virtual tables are settled when a class is defined, so what is left of preparation is
 // to impose the loading constraints of overriding (5.4.2). That is idempotent, so racing threads need no lock.
+#include "base/text.h"
 #include "classfile/names.h"
 #include "object/supertypes.h"
 #include "runtime/classes/class_loader.h"
@@ -11,20 +12,35 @@
 namespace dewar {
 namespace {
 
-Result<void> constrain_override(Thread& thread, const Class& type, const Method& selected, const Method& overridden) {
+std::string describe_dispute(const Class& type, const Method& selected, const Method& overridden,
+                             const Symbol* disputed) {
   const Class& provider = *selected.holder;
   const Class& super = *overridden.holder;
-  const Symbol* disputed = constrain_loaders(selected.descriptor->view(), *provider.loader, *super.loader);
-  if (disputed == nullptr) return {};
-  return raise(
-      thread, exception::Linkage,
-      "loader constraint violation for class %s: when selecting overriding method '%s' the class loader %s of the "
-      "selected method's type %s and the class loader %s for its super type %s have different Class objects for "
-      "the type %s used in the signature (%s; %s)",
+  const std::string outcome =
+      " have different Class objects for the type " + with_dots(disputed->view()) + " used in the signature ";
+  if (super.is_interface()) {
+    return format(
+        "in interface itable initialization for class %s: when selecting method '%s' the class loader %s for super "
+        "interface %s, and the class loader %s of the selected method's %s, %s%s(%s; %s)",
+        type.external_name().c_str(), overridden.external_name().c_str(), describe_loader(*super.loader).c_str(),
+        super.external_name().c_str(), describe_loader(*provider.loader).c_str(), describe_kind(provider),
+        provider.external_name().c_str(), outcome.c_str(), describe_origin_with_parent(super).c_str(),
+        describe_origin_with_parent(provider).c_str());
+  }
+  return format(
+      "for class %s: when selecting overriding method '%s' the class loader %s of the selected method's type %s, and "
+      "the class loader %s for its super type %s%s(%s; %s)",
       type.external_name().c_str(), selected.external_name().c_str(), describe_loader(*provider.loader).c_str(),
       provider.external_name().c_str(), describe_loader(*super.loader).c_str(), super.external_name().c_str(),
-      with_dots(disputed->view()).c_str(), describe_origin_with_parent(provider).c_str(),
-      describe_origin_with_parent(super).c_str());
+      outcome.c_str(), describe_origin_with_parent(provider).c_str(), describe_origin_with_parent(super).c_str());
+}
+
+Result<void> constrain_override(Thread& thread, const Class& type, const Method& selected, const Method& overridden) {
+  const Symbol* disputed =
+      constrain_loaders(selected.descriptor->view(), *selected.holder->loader, *overridden.holder->loader);
+  if (disputed == nullptr) return {};
+  return raise(thread, exception::Linkage, "loader constraint violation %s",
+               describe_dispute(type, selected, overridden, disputed).c_str());
 }
 
 Result<void> constrain_virtual_methods(Thread& thread, Class& type) {

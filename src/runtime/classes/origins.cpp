@@ -46,6 +46,11 @@ std::string describe_origins(const Class& first, const Class& second) {
   return first.external_name() + " and " + second.external_name() + " are in " + describe_module(module_of(first));
 }
 
+std::string describe_throwable(Ref<> throwable) {
+  const Ref<> message = lib::Throwable_detailMessage.get(throwable);
+  return throwable->type().external_name() + (message ? ": " + to_utf8(message) : "");
+}
+
 const char* describe_kind(const Class& type) {
   if (type.is_interface()) return "interface";
   return type.access.is_abstract() ? "abstract class" : "class";

@@ -13,6 +13,9 @@ std::string describe_origin(const Class& type);
 // The same, and then ", parent loader ..." unless it is one of the JDK's loaders.
 std::string describe_origin_with_parent(const Class& type);
 
+// Its class and message, found without running Java code.
+std::string describe_throwable(Ref<> throwable);
+
 // "class", "abstract class" or "interface".
 const char* describe_kind(const Class& type);
 

@@ -46,7 +46,7 @@ Result<Ref<>> attribute_bytes(Thread& thread, std::span<const u8> contents) {
 
 Result<Ref<>> attribute_string(Thread& thread, const ConstantPool& pool, std::span<const u8> contents) {
   if (contents.data() == nullptr) return nullptr;
-  return new_string(thread, pool.utf8_at(u16_at(contents.data())));
+  return intern_string(thread, pool.utf8_at(u16_at(contents.data())));
 }
 
 Result<Ref<>> reflect_method(Thread& thread, Method& method) {

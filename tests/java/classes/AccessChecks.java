@@ -55,8 +55,10 @@ public class AccessChecks {
 
     static void nests() {
         Outcome.show("nest mate", () -> nest("p.User", "p.User").run("p.User"));
-        Outcome.showKind("not listed", () -> nest("p.User", "p.Other").run("p.User"));
-        Outcome.showKind("listed from another package", () -> nest("q.User", "q.User").run("q.User"));
+        Outcome.show("not listed", () -> nest("p.User", "p.Other").run("p.User"));
+        Outcome.show("listed from another package", () -> nest("q.User", "q.User").run("q.User"));
+        Outcome.show("host missing", () -> callFrom(new Forge().add("p.Target", ACC_PUBLIC, "Object", Forge.method(ACC_STATIC | ACC_PRIVATE, "")
+                .andThen(builder -> builder.with(NestHostAttribute.of(Forge.type("p.Absent"))))), "p.User", "Object"));
         Outcome.show("host of a pretender", () -> nest("p.User", "p.Other").loadClass("p.User").getNestHost());
         Outcome.show("members that exist", () -> Arrays.toString(nest("p.User", "p.Absent", "p.User").loadClass("p.User").getNestMembers()));
     }

@@ -14,6 +14,7 @@ import java.lang.invoke.ConstantCallSite;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
+import java.lang.invoke.VarHandle.AccessMode;
 import java.util.Arrays;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.FutureTask;
@@ -83,11 +84,14 @@ public class DynamicLinkage {
         twice("every kind of argument", code -> code.ldc(dynamic("list", CD_String, 1, 2L, 3f, 4d, "five", CD_int.arrayType(), Forge.TO_STRING,
                 MethodHandleDesc.ofField(Kind.STATIC_GETTER, CD_Integer, "SIZE", CD_int), dynamic("negative", CD_byte))));
         twice("missing method", code -> code.ldc(MethodHandleDesc.ofMethod(Kind.STATIC, SELF, "absent", MTD_void)));
+        twice("missing method of missing type", code -> code.ldc(MethodHandleDesc.ofMethod(Kind.STATIC, SELF, "absent", MethodTypeDesc.of(Forge.type("Absent")))));
         twice("inaccessible method", code -> code.ldc(MethodHandleDesc.ofMethod(Kind.STATIC, SELF, "race", Forge.TO_OBJECT)));
         twice("inaccessible type", code -> code.ldc(MethodTypeDesc.of(Forge.type("java.lang.AbstractStringBuilder"))));
         twice("two sites of one entry", code -> invoke(invoke(code, "count"), "count")
                 .invokestatic(CD_List, "of", MethodTypeDesc.of(CD_List, CD_Object, CD_Object), true));
         twice("failing site", code -> invoke(code, "fail"));
+        Outcome.show("access mode of a VarHandle subclass", () -> MethodHandles.arrayElementVarHandle(int[].class)
+                .toMethodHandle(AccessMode.COMPARE_AND_SET).invoke(new int[1], 0, 0, 1));
         Outcome.show("racing threads agree", DynamicLinkage::race);
     }
 }

@@ -35,16 +35,17 @@ public class LinkageErrors {
             forge.define("B", file, file.length);
             return forge.define(null, file, file.length);
         });
-        Outcome.showKind("java package", () -> {
+        Outcome.show("java package", () -> {
             byte[] file = Forge.build("java.lang.B", 0, "Object", builder -> {});
             return new Forge().define(null, file, file.length);
         });
         Forge sealed = library()
                 .add("Sealed", ACC_PUBLIC, "Object", builder -> builder.with(PermittedSubclassesAttribute.ofSymbols(Forge.type("B"))))
-                .add("B", 0, "Sealed").add("C", 0, "Sealed");
+                .add("B", 0, "Sealed").add("C", 0, "Sealed").add("p.D", 0, "Sealed");
         Outcome.show("permitted", () -> sealed.loadClass("B"));
-        Outcome.showKind("not permitted", () -> sealed.loadClass("C"));
-        Outcome.showKind("permitted name in another module", () -> new Forge("other", sealed).add("B", ACC_PUBLIC, "Sealed").loadClass("B"));
+        Outcome.show("not permitted", () -> sealed.loadClass("C"));
+        Outcome.show("in another package", () -> sealed.loadClass("p.D"));
+        Outcome.show("permitted name in another module", () -> new Forge("other", sealed).add("B", ACC_PUBLIC, "Sealed").loadClass("B"));
     }
 
     static void fields() {

@@ -36,8 +36,8 @@ public class LoaderConstraints {
     public static void main(String[] args) {
         Outcome.show("field", () -> afterBothLoaded().call(code -> code.getstatic(OWNER, "token", TOKEN)));
         Outcome.show("method", () -> afterBothLoaded().call(code -> code.invokestatic(OWNER, "make", TO_TOKENS)));
-        Outcome.showKind("override", () -> initialize(afterBothLoaded(), "Owner"));
-        Outcome.showKind("implementation", () -> initialize(afterBothLoaded(), "Object Source"));
+        Outcome.show("override", () -> initialize(afterBothLoaded(), "Owner"));
+        Outcome.show("implementation", () -> initialize(afterBothLoaded(), "Object Source"));
 
         LoaderConstraints early = new LoaderConstraints();
         Outcome.show("neither has loaded it", () -> early.child.call(code -> code.getstatic(OWNER, "token", TOKEN)));

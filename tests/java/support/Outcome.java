@@ -23,6 +23,6 @@ public final class Outcome {
         } catch (Throwable thrown) {
             text = thrown.getClass().getSimpleName() + (withMessage ? ": " + thrown.getMessage() : "");
         }
-        System.out.println(label + " -> " + text.replaceAll("(@|/0x)(0x)?\\p{XDigit}+", "$1"));
+        System.out.println(label + " -> " + text.replaceAll("(@|/0x)(0x)?\\p{XDigit}++(?!\\.\\d)", "$1"));
     }
 }
