@@ -6,7 +6,8 @@
 
 namespace dewar {
 
-inline Slot load_value(Ref<> object, size_t offset, BasicType type, std::memory_order order = std::memory_order_relaxed) {
+inline Slot load_value(Ref<> object, size_t offset, BasicType type,
+                       std::memory_order order = std::memory_order_relaxed) {
   switch (type) {
     case BasicType::Boolean:
     case BasicType::Byte: return object->get<i8>(offset, order);

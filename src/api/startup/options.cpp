@@ -8,6 +8,7 @@
 
 #include "api/startup/flag_table.h"
 #include "api/startup/hotspot_flags.h"
+#include "base/text.h"
 #include "os/paths.h"
 #include "runtime/classes/options.h"
 
@@ -132,9 +133,7 @@ Outcome apply_size(std::string_view option) {
       {"-Xms", "initial heap", 0, UINT64_MAX, [](u64 bytes) { flags::InitialHeapSize = bytes; }},
       {"-Xmn", "initial young generation", 1, UINT64_MAX, [](u64 bytes) { flags::NewSize = bytes; }},
       {"-Xss", "thread stack", 0, kMaxThreadStackSize,
-       [](u64 bytes) {
-         if (bytes != 0) flags::ThreadStackSize = static_cast<i64>(align_up(bytes, kKiB) / kKiB);
-       }},
+       [](u64 bytes) { flags::ThreadStackSize = static_cast<i64>(align_up(bytes, kKiB) / kKiB); }},
   };
   for (const SizeOption& kind : kSizeOptions) {
     const auto text = after(kind.prefix, option);
@@ -256,9 +255,23 @@ bool is_from_launcher(std::string_view option) {
 }
 
 Error check_ranges() {
-  if (flags::ThreadStackSize < 0 || flags::ThreadStackSize > static_cast<i64>(kMaxThreadStackSize / kKiB))
-    return "ThreadStackSize must be between 0 and 1048576";
-  if (flags::MaxRAMPercentage < 0 || flags::MaxRAMPercentage > 100) return "MaxRAMPercentage must be between 0 and 100";
+  struct Range {
+    const char* flag;
+    double minimum;
+    double maximum;
+  };
+  static constexpr Range kRanges[] = {
+      {"ThreadStackSize", 0, kMaxThreadStackSize / double{kKiB}},
+      {"MaxRAMPercentage", 0, 100},
+      {"ReservedCodeCacheSize", 256 * kKiB, 2 * kGiB},
+      {"MaxJavaStackTraceDepth", 0, INT32_MAX / 16.0},
+  };
+  for (const auto [name, minimum, maximum] : kRanges) {
+    const std::string value = find_flag(name)->value_text();
+    const double number = std::strtod(value.c_str(), nullptr);
+    if (number < minimum || number > maximum)
+      return format("%s=%s is outside the allowed range [ %.0f ... %.0f ]", name, value.c_str(), minimum, maximum);
+  }
   return {};
 }
 
@@ -298,10 +311,12 @@ std::string parse_options(const JavaVMInitArgs& arguments) {
 
   // This one covers the options before it too.
   flags::IgnoreUnrecognizedVMOptions = std::ranges::count(all, "-XX:+IgnoreUnrecognizedVMOptions") != 0;
+  const i64 default_stack_size = flags::ThreadStackSize;
   for (const std::string& option : all) {
     if (Error error = apply_option(option, arguments.ignoreUnrecognized != JNI_FALSE); !error.empty()) return error;
     if (!is_from_launcher(option)) options().arguments.push_back(option);
   }
+  if (flags::ThreadStackSize == 0) flags::ThreadStackSize = default_stack_size;
   return check_ranges();
 }
 

@@ -26,7 +26,8 @@ def test_exit_on_out_of_memory(context: Context) -> None:
 
 @default_configuration_only
 def test_termination_signal(context: Context) -> None:
-    for options, output, status in [([], "ready\nhook\n", 128 + signal.SIGTERM), (["-Xrs"], "ready\n", -signal.SIGTERM)]:
+    for options, output, status in [([], "ready\nhook\n", 128 + signal.SIGTERM),
+                                    (["-Xrs"], "ready\n", -signal.SIGTERM)]:
         process = context.start(*options, "Ending", "wait")
         process.wait_for("^ready$")
         process.send_signal(signal.SIGTERM)

@@ -15,6 +15,8 @@ REFUSALS = {
     "-Xmx99999999999999g": "Invalid maximum heap size: -Xmx99999999999999g",
     "-Xms": "Invalid initial heap size: -Xms",
     "-Xss2g": "Invalid thread stack size: -Xss2g",
+    "-XX:ReservedCodeCacheSize=0": "ReservedCodeCacheSize=0 is outside the allowed range",
+    "-XX:MaxRAMPercentage=101": "is outside the allowed range [ 0 ... 100 ]",
     "--sun-misc-unsafe-memory-access=maybe": "not recognized: 'maybe'",
 }
 
