@@ -6,12 +6,17 @@ namespace dewar::gc {
 namespace {
 
 constexpr size_t kSmallestEden = 4 * kMiB;
-constexpr size_t kEdenAllowance = 32 * kMiB;  // What eden may grow to with no live data to justify more.
+// What eden may grow to with no live data to justify more. A long run earns a larger allowance by the time that it has
+// lost to young collections, so a short one never pays for memory that could save it only milliseconds.
+constexpr size_t kLeastEdenAllowance = 32 * kMiB;
+constexpr size_t kMostEdenAllowance = 96 * kMiB;
+constexpr i64 kNanosToEarnAByte = 4;
 constexpr double kGrowEdenAbove = 0.03;
-constexpr double kShrinkEdenBelow = 0.005;
+constexpr double kShrinkEdenBelow = 0.01;
 
 constexpr size_t kFirstOldLimit = 32 * kMiB;  // What a program keeps while it starts is mostly kept for good.
-constexpr size_t kSmallestOldHeadroom = 16 * kMiB;
+// Growth is in proportion to the live data, or to this much if there is less.
+constexpr size_t kSmallOldGeneration = 48 * kMiB;
 constexpr double kFullCollectionShare = 0.03;
 constexpr double kLeastOldGrowth = 0.3;
 constexpr double kMostOldGrowth = 1.0;
@@ -35,7 +40,9 @@ Sizing::Sizing(size_t initial, size_t maximum, size_t fixed_young)
 }
 
 size_t Sizing::largest_eden(size_t occupied) const {
-  return std::min(std::max(kEdenAllowance + occupied / 2, initial_ / 3), std::max(maximum_ / 3, kSmallestEden));
+  const size_t allowance =
+      std::clamp<size_t>(young_nanos_ / kNanosToEarnAByte, kLeastEdenAllowance, kMostEdenAllowance);
+  return std::min(std::max(allowance + occupied / 2, initial_ / 3), std::max(maximum_ / 3, kSmallestEden));
 }
 
 // Half of the free room is left for the survivors, so that a young collection always has somewhere to put them.
@@ -45,6 +52,7 @@ void Sizing::fit_eden(size_t occupied) {
 
 void Sizing::after_young_collection(Pause pause, size_t occupied) {
   young_share_ = (young_share_ + share_of(pause, last_end_)) / 2;
+  young_nanos_ += pause.end - pause.start;
   last_end_ = pause.end;
   if (!is_young_fixed_) {
     if (young_share_ > kGrowEdenAbove) wanted_eden_ += wanted_eden_ / 2;
@@ -61,8 +69,8 @@ void Sizing::after_full_collection(Pause pause, size_t occupied) {
   futile_collections_ = is_futile ? futile_collections_ + 1 : 0;
 
   const double growth = std::clamp(kLeastOldGrowth * share / kFullCollectionShare, kLeastOldGrowth, kMostOldGrowth);
-  const auto headroom = static_cast<size_t>(growth * static_cast<double>(occupied));
-  old_limit_ = std::max(occupied + std::max(headroom, kSmallestOldHeadroom), initial_ / 3 * 2);
+  const auto headroom = static_cast<size_t>(growth * static_cast<double>(std::max(occupied, kSmallOldGeneration)));
+  old_limit_ = std::max(occupied + headroom, initial_ / 3 * 2);
   if (!is_young_fixed_) wanted_eden_ = std::min(wanted_eden_, largest_eden(occupied));
   fit_eden(occupied);
 }

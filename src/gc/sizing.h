@@ -48,6 +48,7 @@ class Sizing {
   size_t eden_ = 0;
   size_t old_limit_ = 0;
   double young_share_ = 0;  // Of recent time, spent in young collections.
+  i64 young_nanos_ = 0;
   i64 last_end_ = 0;
   i64 last_full_end_ = 0;
   u32 futile_collections_ = 0;

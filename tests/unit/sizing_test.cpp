@@ -37,7 +37,15 @@ TEST(Sizing, CapacityFollowsLiveDataNotTheMaximum) {
   Program program{Sizing(0, 30 * kGiB, 0)};
   program.collect_young(100, 0.9, 20 * kMiB);
   program.sizing.after_full_collection(program.next_pause(0.9), 20 * kMiB);
-  EXPECT_LT(program.sizing.capacity(), 128 * kMiB);
+  EXPECT_LT(program.sizing.capacity(), 256 * kMiB);
+}
+
+TEST(Sizing, OnlyALongRunEarnsALargeEden) {
+  Program program{Sizing(0, 8 * kGiB, 0)};
+  program.collect_young(20, 0.2, 0);
+  const size_t early = program.sizing.eden();
+  program.collect_young(500, 0.2, 0);
+  EXPECT_GT(program.sizing.eden(), 2 * early);
 }
 
 TEST(Sizing, ObeysTheUsersSizes) {
