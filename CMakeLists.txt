@@ -32,7 +32,6 @@ add_library(vm OBJECT ${sources})
 target_include_directories(vm PUBLIC src src/arch/${CMAKE_SYSTEM_PROCESSOR})
 target_include_directories(vm SYSTEM PUBLIC ${DEWAR_JDK}/include ${DEWAR_JDK}/include/linux)
 target_compile_definitions(vm PUBLIC XBYAK_NO_EXCEPTION)
-target_link_libraries(vm PUBLIC ffi_pic)
 precompile(vm ${standard_headers})
 
 # The C++ runtime is linked in, and relocations are packed, because loading is a visible part of a short run.

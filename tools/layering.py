@@ -21,7 +21,7 @@ RANKS = {folder: rank for rank, layer in enumerate(LAYERS) for folder in layer}
 PLATFORM_FOLDERS = {"os", "arch"}
 
 # The C++ library's headers have no extension. Of the others, these are the same on every platform.
-PORTABLE_HEADERS = {"jni.h", "jvmti.h", "classfile_constants.h", "ffi.h"}
+PORTABLE_HEADERS = {"jni.h", "jvmti.h", "classfile_constants.h"}
 PLATFORM_CONDITIONAL = re.compile(r"^\s*#\s*(?:if|elif).*(?:_WIN\d\d|__(?:linux|APPLE|x86_64|aarch64)__)", re.MULTILINE)
 
 

@@ -15,7 +15,6 @@ BUILD_PACKAGES = {
     "cmake": "cmake",
     "ninja-build": "ninja",
     "ccache": "ccache",
-    "libffi-dev": "/usr/lib/x86_64-linux-gnu/libffi_pic.a",
     "libxbyak-dev": "/usr/include/xbyak/xbyak.h",
     "libgtest-dev": "/usr/include/gtest/gtest.h",
 }

@@ -102,7 +102,8 @@ class Assembler : Pinned {
   void compare_and_exchange(MachineType type, Address address, Operand expected, Register value);
   void exchange(MachineType type, Address address, Register value);
   void fetch_and_add(MachineType type, Address address, Register value);
-  // `store_load` is the one ordering that acquire and release accesses do not give.
+  u32 offset_of_last_atomic() const;  // Of the instruction that may fault.
+                                      // `store_load` is the one ordering that acquire and release accesses do not give.
   void fence(bool store_load);
   void spin_wait();
 

@@ -199,10 +199,13 @@ HANDLER(invoke_basic_body) {
 
 HANDLER(link_to_body) {
   const Method& linker = *frame->body->method;
-  if (linker.kind == MethodKind::LinkToNative) [[unlikely]] {
-    THROW(raise(thread, exception::Internal, "Dewar does not implement MethodHandle.linkToNative"));
+  const Ref<> target = locals[linker.argument_slots - 1].ref();
+  if (linker.kind == MethodKind::LinkToNative) {
+    callee = &downcall_of(target);
+    POP_FRAME();
+    CONTINUE_IN(call_compiled);
   }
-  callee = &method_of_member_name(locals[linker.argument_slots - 1].ref());
+  callee = &method_of_member_name(target);
   if (linker.kind != MethodKind::LinkToStatic && !locals[0].ref()) [[unlikely]]
     CONTINUE_IN(throw_null_pointer);
   POP_FRAME();
@@ -251,8 +254,13 @@ HANDLER(return_narrow) {
 }
 
 HANDLER(native_body) {
-  const u32 slots = slot_count(frame->body->method->return_type);
-  const Slot result = CALL_RUNTIME(call_native(thread, *frame->body->method, locals));
+  callee = frame->body->method;
+  if (CALL_RUNTIME(bind_native(thread, *callee))) {
+    POP_FRAME();
+    CONTINUE_IN(call_compiled);
+  }
+  const u32 slots = slot_count(callee->return_type);
+  const Slot result = CALL_RUNTIME(call_native(thread, *callee, locals));
   if (frame->lock) [[unlikely]]
     CALL_RUNTIME(unlock(thread, *frame));
   POP_FRAME();

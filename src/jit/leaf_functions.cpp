@@ -3,7 +3,6 @@
 #include <bit>
 #include <cstring>
 
-#include "base/address.h"
 #include "os/clock.h"
 #include "runtime/arithmetic.h"
 
@@ -12,10 +11,6 @@ namespace {
 
 u8* element_address(Ref<> array, u32 size, i32 index) {
   return array->address_at<u8>(Array::elements_offset(size) + size_t{size} * index);
-}
-
-const u8* unsafe_address(Ref<> base, i64 offset) {
-  return base ? base->address_at<u8>(offset) : pointer_from_bits<u8>(offset);
 }
 
 u64 read_word(const u8* bytes) {
@@ -97,8 +92,8 @@ i32 compress(Ref<Array> utf16, i32 start, Ref<ByteArray> latin1, i32 destination
 
 // Unlike the library's, this leaves no tail for its caller to compare.
 i32 vectorized_mismatch(Ref<> first, i64 first_offset, Ref<> second, i64 second_offset, i32 length, i32 log2_scale) {
-  const u8* left = unsafe_address(first, first_offset);
-  const u8* right = unsafe_address(second, second_offset);
+  const u8* left = first->address_at<u8>(first_offset);
+  const u8* right = second->address_at<u8>(second_offset);
   const i64 size = i64{length} << log2_scale;
   i64 index = 0;
   for (; index + 8 <= size; index += 8) {

@@ -7,6 +7,7 @@
 #include "jit/compiler_log.h"
 #include "jit/compiler_thread.h"
 #include "jit/stored_code.h"
+#include "runtime/call.h"
 #include "runtime/exceptions.h"
 
 namespace dewar::jit {
@@ -63,13 +64,17 @@ Method* request(Thread& thread, MethodBody& body, i32 bci, u32 requests_needed) 
 }  // namespace
 
 i32 initial_heat_budget(const MethodBody& body) {
-  if (!flags::UseCompiler || body.bytecode.empty()) return kNeverHot;
+  if (!flags::UseCompiler || body.method->kind > MethodKind::Native) return kNeverHot;
   return flags::CompileEagerly
              ? 0
              : static_cast<i32>(std::clamp<i64>(flags::CompileThreshold, 0, kNeverHot / kHeatOfCall) * kHeatOfCall);
 }
 
 bool on_hot_method(Thread& thread, MethodBody& body) {
+  if (body.method->kind == MethodKind::Native && flags::UseCompiler) {
+    body.heat_budget = kNeverHot;
+    return compile_builtin(*body.method);
+  }
   const bool can_compile = is_compiler_running() && !body.bytecode.empty();
   body.heat_budget = can_compile ? kRefill : initial_heat_budget(body);
   if (!can_compile) return false;

@@ -27,7 +27,7 @@ struct Fault {
 // the handler that the process had before, if there was one, and otherwise to `crash`, which is re-entered if it
 // faults.
 struct FaultHandlers {
-  const u8* (*recover)(const u8* pc);
+  const u8* (*recover)(const u8* pc, bool is_unbacked_page);
   void (*crash)(const Fault& fault);
 };
 

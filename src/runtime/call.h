@@ -22,7 +22,12 @@ inline Result<Slot> call_virtual(Thread& thread, Method& method, std::initialize
   return call_virtual(thread, method, std::span(arguments.begin(), arguments.size()));
 }
 
-// Runs a native method, binding it first if need be. The interpreter has pushed its frame and taken its lock.
+// Looks up a JNI method's function, and returns true if the method's entry now calls it.
+Result<bool> bind_native(Thread& thread, Method& method);
+// Likewise for a method that the VM implements itself, once that is warm.
+bool compile_builtin(Method& method);
+
+// Runs a native method for which bind_native is false. The interpreter has pushed its frame and taken its lock.
 // `arguments` are the frame's locals (two slots for a long or a double), whose references the collector updates.
 // A boolean result is 0 or 1, and other narrow results are extended to an int.
 Result<Slot> call_native(Thread& thread, Method& method, Slot* arguments);

@@ -15,4 +15,11 @@ inline Method* select_method(Class& receiver, Method& declared) {
   return nullptr;
 }
 
+// What linkToNative calls for a NativeEntryPoint. Its class is not among those that start-up loads.
+inline Method& downcall_of(Ref<> entry_point) {
+  static const u32 offset =
+      entry_point->type().find_field(Symbol::intern("downcallStubAddress"), Symbol::intern("J"))->offset;
+  return *entry_point->get<Method*>(offset);
+}
+
 }  // namespace dewar

@@ -49,6 +49,21 @@ void create_jni() {
                     .detaching = [](Thread& thread) { delete std::exchange(thread.jni, nullptr); }});
 }
 
+void JniThread::open_native_frame() {
+  outer_calls.push_back({std::exchange(thread.execution.locals_owner, thread.execution.exit_sp), native_call_depth});
+  locals.push_frame();
+  native_call_depth = locals.depth();
+}
+
+void JniThread::close_native_frame() {
+  if (thread.execution.locals_owner != thread.execution.exit_sp) return;
+  locals.pop_frames(std::exchange(native_call_depth, outer_calls.back().depth) - 1);
+  thread.execution.locals_owner = outer_calls.back().locals_owner;
+  outer_calls.pop_back();
+}
+
+void jni_detail::open_native_frame(Thread& thread) { thread.jni->open_native_frame(); }
+
 bool is_supported_jni_version(jint version) { return std::ranges::count(kVersions, version) != 0; }
 
 Thread& thread_of(JNIEnv* env) { return static_cast<JniThread*>(env)->thread; }

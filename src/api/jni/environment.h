@@ -7,8 +7,19 @@
 namespace dewar {
 
 struct JniThread : JNIEnv {
+  // A native call gets a frame of local references when it first uses JNI, so one that never does pays nothing.
+  void open_native_frame();
+  // Pops the frame, if the current call has one, with any that the native code pushed and forgot.
+  void close_native_frame();
+
+  struct OuterCall {
+    u8* locals_owner;
+    size_t depth;
+  };
+
   Thread& thread;
   LocalReferences locals;
+  std::vector<OuterCall> outer_calls;
   size_t native_call_depth = 0;  // The frames of `locals` up to this depth are not the native code's to pop.
 };
 

@@ -54,8 +54,13 @@ Native to_native(Thread& thread, Result<T> result) {
   return result.ok() ? to_native<Native>(thread, result.value()) : Native{};
 }
 
+void open_native_frame(Thread& thread);
+
 struct ManagedRegion : Pinned {
-  explicit ManagedRegion(Thread& entering) : thread(entering) { thread.enter_managed(); }
+  explicit ManagedRegion(Thread& entering) : thread(entering) {
+    thread.enter_managed();
+    if (thread.execution.locals_owner != thread.execution.exit_sp) open_native_frame(thread);
+  }
   ~ManagedRegion() { thread.enter_safe(); }
 
   Thread& thread;

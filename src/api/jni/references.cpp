@@ -65,7 +65,10 @@ jboolean is_same_object(JNIEnv* env, jobject first, jobject second) {
 jobjectRefType get_object_ref_type(JNIEnv* env, jobject reference) {
   return in_vm<jobjectRefType>(env, [slot = slot_of(reference)](Thread& thread) {
     if (slot == nullptr) return JNIInvalidRefType;
-    if (thread.jni->locals.contains(slot)) return JNILocalRefType;
+    // A native method's arguments are in its stub's frame.
+    const bool is_argument = bits_of_pointer(slot) > bits_of_pointer(__builtin_frame_address(0)) &&
+                             bits_of_pointer(slot) < thread.execution.native_stack_end;
+    if (is_argument || thread.jni->locals.contains(slot)) return JNILocalRefType;
     if (globals<Strength::Strong>().contains(slot)) return JNIGlobalRefType;
     return globals<Strength::Weak>().contains(slot) ? JNIWeakGlobalRefType : JNIInvalidRefType;
   });

@@ -1,11 +1,9 @@
-// The VM's part in java.lang.foreign and the Vector API.
+// The VM's part in closing shared arenas, and in the Vector API.
 #include <algorithm>
 #include <vector>
 
 #include "api/builtins.h"
-#include "api/jni/handles.h"
 #include "os/thread.h"
-#include "runtime/exceptions.h"
 #include "runtime/stack/java_frames.h"
 #include "runtime/stack/machine_frames.h"
 #include "runtime/strings.h"
@@ -60,18 +58,12 @@ void close_scope(Thread& thread, Handle<> /*access*/, Handle<> /*session*/, Hand
 i32 max_lane_count(Thread&, Handle<> /*element_type*/) { return -1; }
 Result<Ref<>> vector_features(Thread& thread) { return new_string(thread, ""); }
 
-Result<void> refuse_linker(Thread& thread) { return raise_unimplemented(thread, "the foreign linker"); }
-
 const Builtins kScopedAccess("jdk/internal/misc/ScopedMemoryAccess",
                              {no_registration(), builtin<close_scope>("closeScope0")});
 const Builtins kVectors("jdk/internal/vm/vector/VectorSupport",
                         {no_registration(), builtin<max_lane_count>("getMaxLaneCount"),
                          builtin<vector_features>("getCPUFeatures")});
-const Builtins kDowncalls("jdk/internal/foreign/abi/NativeEntryPoint", {builtin<refuse_linker>("registerNatives")});
-const Builtins kUpcalls("jdk/internal/foreign/abi/UpcallLinker", {builtin<refuse_linker>("registerNatives")});
 
 }  // namespace
-
-JVM_EXPORT jboolean JVM_IsForeignLinkerSupported() { return JNI_FALSE; }
 
 }  // namespace dewar

@@ -6,6 +6,7 @@
 
 #include "api/builtins.h"
 #include "object/object.h"
+#include "runtime/guarded_access.h"
 
 namespace dewar {
 namespace {
@@ -121,11 +122,20 @@ void copy_swapping(Thread& thread, Handle<> unsafe, Handle<> source, i64 source_
   }
 }
 
+template <auto Function>
+Builtin guarded(const char* name) {
+  return {name, nullptr, [](Thread& thread, Slot* arguments) -> Result<Slot> {
+            Slot result;
+            TRY(guarded_access(thread, [&] { result = builtin_detail::apply(Function, thread, arguments).value(); }));
+            return result;
+          }};
+}
+
 #define ACCESSES(Name, T)                                                                                    \
-  builtin<get<T>>("get" Name), builtin<put<T>>("put" Name), builtin<get_volatile<T>>("get" Name "Volatile"), \
-      builtin<put_volatile<T>>("put" Name "Volatile")
+  guarded<get<T>>("get" Name), guarded<put<T>>("put" Name), guarded<get_volatile<T>>("get" Name "Volatile"), \
+      guarded<put_volatile<T>>("put" Name "Volatile")
 #define EXCHANGES(Name, T) \
-  builtin<compare_and_set<T>>("compareAndSet" Name), builtin<compare_and_exchange<T>>("compareAndExchange" Name)
+  guarded<compare_and_set<T>>("compareAndSet" Name), guarded<compare_and_exchange<T>>("compareAndExchange" Name)
 
 const Builtins kUnsafe("jdk/internal/misc/Unsafe", {
                                                        ACCESSES("Reference", Ref<>),
@@ -144,9 +154,9 @@ const Builtins kUnsafe("jdk/internal/misc/Unsafe", {
                                                        builtin<allocate>("allocateMemory0"),
                                                        builtin<reallocate>("reallocateMemory0"),
                                                        builtin<deallocate>("freeMemory0"),
-                                                       builtin<fill>("setMemory0"),
-                                                       builtin<copy>("copyMemory0"),
-                                                       builtin<copy_swapping>("copySwapMemory0"),
+                                                       guarded<fill>("setMemory0"),
+                                                       guarded<copy>("copyMemory0"),
+                                                       guarded<copy_swapping>("copySwapMemory0"),
                                                    });
 
 #undef ACCESSES

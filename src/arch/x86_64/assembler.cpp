@@ -205,20 +205,25 @@ void Assembler::trap() { encoder_->ud2(); }
 
 void Assembler::compare_and_exchange(MachineType type, Address address, Operand expected, Register value) {
   expected.kind == Kind::Immediate ? move_immediate(kTemporary, expected.immediate) : move(kTemporary, expected.reg);
+  encoder_->last_atomic = offset();
   encoder_->lock();
   encoder_->cmpxchg(encoder_->memory(type, address), Encoder::word(type, value));
 }
 
 void Assembler::exchange(MachineType type, Address address, Register value) {
   move(kTemporary, value);
+  encoder_->last_atomic = offset();
   encoder_->xchg(encoder_->memory(type, address), Encoder::word(type, kTemporary));
 }
 
 void Assembler::fetch_and_add(MachineType type, Address address, Register value) {
   move(kTemporary, value);
+  encoder_->last_atomic = offset();
   encoder_->lock();
   encoder_->xadd(encoder_->memory(type, address), Encoder::word(type, kTemporary));
 }
+
+u32 Assembler::offset_of_last_atomic() const { return encoder_->last_atomic; }
 
 void Assembler::fence(bool store_load) {
   if (!store_load) return;

@@ -111,6 +111,7 @@ class Assembler::Encoder : public Xbyak::CodeGenerator {
   std::vector<u32> labels;
   std::vector<Fixup> fixups;
   std::vector<u32> frame_size_fields;
+  u32 last_atomic = 0;
 };
 
 }  // namespace dewar::arch

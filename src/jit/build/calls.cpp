@@ -134,7 +134,13 @@ void MethodBuilder::invoke_method_handle_primitive(Method& primitive, Arguments 
     return emit_.load(type, {Space::Heap, object, static_cast<i32>(offset), kAnyAlias});
   };
   const MethodKind kind = primitive.kind;
-  if (kind == MethodKind::LinkToNative) return call(Op::Call, emit_.method(primitive), primitive, arguments);
+  if (kind == MethodKind::LinkToNative) {
+    const Ref<> entry_point = Emitter::object_in(arguments.back());
+    if (!entry_point) return call(Op::Call, emit_.method(primitive), primitive, arguments);
+    // The stub lives as long as its entry point does.
+    emit_.append({.op = Op::KeepAlive}, {arguments.back()});
+    return call(Op::Call, emit_.method(downcall_of(entry_point)), primitive, arguments.first(arguments.size() - 1));
+  }
   Node* member = arguments.back();
   if (kind == MethodKind::InvokeBasic) {
     const Ref<> handle = Emitter::object_in(arguments[0]);

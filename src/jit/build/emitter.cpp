@@ -154,8 +154,8 @@ Node* Emitter::load(BasicType type, const Location& location) {
   return append(model, model.inputs);
 }
 
-void Emitter::store(BasicType type, const Location& location, Node* value) {
-  if (!is_reachable()) return;
+Node* Emitter::store(BasicType type, const Location& location, Node* value) {
+  if (!is_reachable()) return nullptr;
   Node* inputs[3];
   Node model = access_model(Op::Store, type, location, inputs);
   model.type = Type::Void;
@@ -164,12 +164,13 @@ void Emitter::store(BasicType type, const Location& location, Node* value) {
   const bool truncated = value->op == Op::Convert && value->input(0)->type == Type::I32 && value->type == Type::I32 &&
                          arch::size_of(value->machine_type) >= size_of(type);
   inputs[count] = truncated ? value->input(0) : value;
-  add_node(model, {inputs, count + 1});
+  Node* node = add_node(model, {inputs, count + 1});
 
   const Range fitting = range_of(model.machine_type);
-  if (location.alias == kAnyAlias || !value->range.is_within(fitting.min, fitting.max)) return;
+  if (location.alias == kAnyAlias || !value->range.is_within(fitting.min, fitting.max)) return node;
   const Node load = access_model(Op::Load, type, location, inputs);
   remember(graph.new_node(load, load.inputs), value, here.block);
+  return node;
 }
 
 Node* Emitter::atomic(Op op, BasicType type, const Location& location, std::initializer_list<Node*> operands) {

@@ -78,7 +78,7 @@ class Emitter {
 
   // Memory.
   Node* load(BasicType type, const Location& location);
-  void store(BasicType type, const Location& location, Node* value);
+  Node* store(BasicType type, const Location& location, Node* value);
   Node* atomic(Op op, BasicType type, const Location& location, std::initializer_list<Node*> operands);
   void fence(bool store_load) { append({.op = Op::Fence, .value = store_load}, {}); }
   Node* class_of(Node* object);

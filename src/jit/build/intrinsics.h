@@ -92,6 +92,7 @@ class Intrinsics {
   bool unsafe();
   bool unsafe_access(std::string_view verb, BasicType type, std::string_view order);
   Location unsafe_location(BasicType type);
+  Node* guard_against_faults(Node* access);
 
   MethodBuilder& builder_;
   Emitter& emit_;

@@ -84,6 +84,9 @@ bool Intrinsics::compress() {
 }
 
 bool Intrinsics::mismatch() {
+  // Native memory may fault, which a leaf function cannot survive.
+  assume(emit_.is_non_null(argument(0)));
+  assume(emit_.is_non_null(argument(3)));
   return give(builder_.call_leaf(Type::I32, leaf::address_of(leaf::vectorized_mismatch),
                                  {argument(0), argument(1), argument(3), argument(4), argument(6), argument(7)}));
 }

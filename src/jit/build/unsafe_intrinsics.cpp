@@ -62,6 +62,12 @@ Location Intrinsics::unsafe_location(BasicType type) {
   return {Space::Heap, base, displacement, kAnyAlias, offset};
 }
 
+// A fault in native memory sends the access to the interpreter, which throws.
+Node* Intrinsics::guard_against_faults(Node* access) {
+  if (access != nullptr && access->access.space != Space::Heap) access->state = builder_.state_before();
+  return access;
+}
+
 bool Intrinsics::unsafe_access(std::string_view verb, BasicType type, std::string_view order) {
   const bool is_plain = order.empty() || order == "Unaligned";
   Node* operand = arguments_.size() > 4 ? argument(4) : nullptr;
@@ -78,7 +84,7 @@ bool Intrinsics::unsafe_access(std::string_view verb, BasicType type, std::strin
         return give(builder_.load_field(*field, argument(1)));
       }
     }
-    Node* value = emit_.load(type, unsafe_location(type));
+    Node* value = guard_against_faults(emit_.load(type, unsafe_location(type)));
     if (!is_plain) emit_.fence(false);
     return give(type == BasicType::Boolean ? emit_.boolean({Condition::NotEqual, value, emit_.i32_constant(0)})
                                            : value);
@@ -86,15 +92,19 @@ bool Intrinsics::unsafe_access(std::string_view verb, BasicType type, std::strin
   if (verb == "put" && arguments_.size() == 4 + slot_count(type)) {
     const Location location = unsafe_location(type);
     if (!is_plain) emit_.fence(false);
-    emit_.store(type, location, type == BasicType::Boolean ? emit_.narrow(type, operand) : operand);
+    guard_against_faults(
+        emit_.store(type, location, type == BasicType::Boolean ? emit_.narrow(type, operand) : operand));
     if (order == "Volatile") emit_.fence(true);
     return give(nullptr);
   }
   if (type != BasicType::Int && type != BasicType::Long && type != BasicType::Reference) return false;
-  if (verb == "getAndSet") return give(emit_.atomic(Op::Exchange, type, unsafe_location(type), {operand}));
-  if (verb == "getAndAdd") return give(emit_.atomic(Op::FetchAdd, type, unsafe_location(type), {operand}));
+  const auto atomic = [&](Op op, std::initializer_list<Node*> operands) {
+    return guard_against_faults(emit_.atomic(op, type, unsafe_location(type), operands));
+  };
+  if (verb == "getAndSet") return give(atomic(Op::Exchange, {operand}));
+  if (verb == "getAndAdd") return give(atomic(Op::FetchAdd, {operand}));
   if (verb != "compareAndSet" && verb != "weakCompareAndSet" && verb != "compareAndExchange") return false;
-  Node* old = emit_.atomic(Op::CompareExchange, type, unsafe_location(type), {operand, argument(4 + slot_count(type))});
+  Node* old = atomic(Op::CompareExchange, {operand, argument(4 + slot_count(type))});
   return give(verb == "compareAndExchange" ? old : emit_.boolean({Condition::Equal, old, operand}));
 }
 

@@ -141,7 +141,7 @@ struct Node {
   u32 epoch = 0;  // Of a load: which version of its alias class it read.
   i64 value = 0;  // An I32 constant is sign-extended.
   std::span<Node*> inputs;
-  FrameState* state = nullptr;  // An access that has one is also the null check of its base.
+  FrameState* state = nullptr;  // An access that has one deoptimises if it faults.
   Block* block = nullptr;
   Node* replacement = nullptr;  // See Graph::apply_replacements.
 
@@ -165,7 +165,7 @@ struct Loop {
 struct Block {
   Node* end() const { return nodes.back(); }
   void set_dominator(Block* nearest);
- bool dominates(const Block* other) const;
+  bool dominates(const Block* other) const;
   u32 index_of_predecessor(const Block* predecessor) const;
 
   u32 id;
@@ -231,7 +231,7 @@ class Graph : Pinned {
   MethodBody* body = nullptr;
   i32 entry_bci = 0;
   bool uses_unsafe = false;
- bool has_rough_dominators = false;  // The builder cannot know those of a cycle with several ways in.
+  bool has_rough_dominators = false;  // The builder cannot know those of a cycle with several ways in.
 
  private:
   std::vector<Block*> owned_blocks_;

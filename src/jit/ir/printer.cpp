@@ -18,7 +18,10 @@ constexpr const char* kSpaces[] = {"heap", "class", "native", "either", "thread"
 std::string symbolic_text(const Node& node) {
   switch (node.slot_kind) {
     case SlotKind::Class: return format("class(%s)", class_with_id(node.value).name->c_str());
-    case SlotKind::Method: return format("method(%s)", pointer_from_bits<Method>(node.value)->qualified_name().c_str());
+    case SlotKind::Method: {
+      const Method& method = *pointer_from_bits<Method>(node.value);
+      return method.holder != nullptr ? format("method(%s)", method.qualified_name().c_str()) : "downcall";
+    }
     case SlotKind::Object: return format("object(%s)", node.object.type->name->c_str());
     default: return "function";
   }

@@ -69,8 +69,10 @@ void CodeGenerator::emit_block(const Block& block) {
 
 void CodeGenerator::emit_node(const Node& node) {
   switch (node.op) {
-    case Op::Parameter:
-    case Op::KeepAlive: return;
+    case Op::Parameter: return;
+    case Op::KeepAlive:
+      if (node.input(0)->is_object()) code_.slot_for(*node.input(0));
+      return;
     case Op::Binary:
     case Op::Unary:
     case Op::Convert:

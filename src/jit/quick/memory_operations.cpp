@@ -106,6 +106,7 @@ void CodeGenerator::emit_atomic(const Node& node) {
   if (node.op == Op::CompareExchange) a_.compare_and_exchange(node.machine_type, address, expected, value);
   if (node.op == Op::Exchange) a_.exchange(node.machine_type, address, value);
   if (node.op == Op::FetchAdd) a_.fetch_and_add(node.machine_type, address, value);
+  if (node.state != nullptr) null_checks_.emplace_back(a_.offset_of_last_atomic(), exit_for(node));
   emit_write_barrier(node, registers);
   registers_.release_inputs();
   a_.move(registers_.define(node), kTemporary);

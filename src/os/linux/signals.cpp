@@ -44,7 +44,8 @@ bool pass_on(const struct sigaction& earlier, int signal, siginfo_t* info, void*
 void handle_fault(int signal, siginfo_t* info, void* untyped_context) {
   auto& context = *static_cast<ucontext_t*>(untyped_context);
   const bool was_sent = info->si_code <= 0;  // By kill, say, and so nothing to do with the instruction.
-  if (const u8* continuation = was_sent ? nullptr : fault_handlers.recover(program_counter(context))) {
+  if (const u8* continuation =
+          was_sent ? nullptr : fault_handlers.recover(program_counter(context), signal == SIGBUS)) {
     set_program_counter(context, continuation);
     return;
   }

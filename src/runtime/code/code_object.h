@@ -99,6 +99,7 @@ struct CodeHeader {
   u32 frame_size = 0;
   i32 entry_bci = 0;  // kEntryBci, or the loop that on-stack replacement enters.
   u32 uses_unsafe = 0;
+  u32 is_stub = 0;  // It stands for no bytecode, so it cannot be deoptimised.
 };
 
 // A code object while it is being written.

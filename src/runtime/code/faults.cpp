@@ -5,7 +5,18 @@
 
 namespace dewar {
 
-const u8* continuation_after_fault(const u8* pc) {
+namespace {
+
+[[noreturn]] void leave_guarded_access() {
+  __builtin_longjmp(std::exchange(Thread::current()->execution.after_memory_fault, nullptr), 1);
+}
+
+}  // namespace
+
+const u8* continuation_after_fault(const u8* pc, bool is_unbacked_page) {
+  const Thread* thread = Thread::current();
+  if (is_unbacked_page && thread != nullptr && thread->execution.after_memory_fault != nullptr)
+    return reinterpret_cast<const u8*>(leave_guarded_access);
   const InstalledCode* code = InstalledCode::containing(pc);
   if (code == nullptr) return nullptr;
   const PcTransfer* check = find_by_pc(code->object.null_check_table, code->offset_of(pc));

@@ -8,7 +8,8 @@ namespace dewar {
 class Method;
 
 // The fault table: where execution continues if the instruction at `pc` faults, or null if that is a crash.
-const u8* continuation_after_fault(const u8* pc);
+// An unbacked page is mapped, but lies beyond the end of its file.
+const u8* continuation_after_fault(const u8* pc, bool is_unbacked_page);
 
 // The method whose compiled code contains `pc`, or null.
 const Method* compiled_method_at(const u8* pc);

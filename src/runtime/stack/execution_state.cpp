@@ -45,6 +45,7 @@ void create_execution_state(Thread& thread, u8* stack_low, u8* stack_high) {
   state.side_stack_limit = reinterpret_cast<Slot*>(side_stack + java_size);
   state.top_frame = reinterpret_cast<InterpreterFrame*>(side_stack);  // Zeroed memory is an empty boundary.
   state.native_stack_limit = bits_of_pointer(stack_low + reserve);
+  state.native_stack_end = bits_of_pointer(stack_high);
   u64 limit = thread.stack_limit.load();
   while (limit != Thread::kPollLimit && !thread.stack_limit.compare_exchange_weak(limit, state.native_stack_limit)) {
   }

@@ -29,7 +29,11 @@ struct ExecutionState {
   u8* exit_sp = nullptr;
   InterpreterFrame* top_frame = nullptr;
 
+  u8* locals_owner = nullptr;           // The exit_sp of the innermost native call that has used JNI.
+  void** after_memory_fault = nullptr;  // See runtime/guarded_access.h.
+
   u64 native_stack_limit = 0;
+  u64 native_stack_end = 0;
   Slot* side_stack_limit = nullptr;
   std::span<Slot> side_stack;
 

@@ -63,7 +63,8 @@ void StackWalker::next() {
 }
 
 void StackWalker::mark() const {
-  if (!is_marked()) original_pc() = std::exchange(return_address(), stubs.deoptimize_later);
+  if (!is_marked() && code_->object.header.is_stub == 0)
+    original_pc() = std::exchange(return_address(), stubs.deoptimize_later);
 }
 
 void visit_frame_roots(StackWalker walker, RootVisitor& visitor) {

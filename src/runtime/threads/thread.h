@@ -62,6 +62,10 @@ class Thread : Pinned {
   }
   bool is_safe() const { return is_safe_.load() != 0; }
 
+  // For generated code that makes the same transitions.
+  static i32 safety_offset() { return offsetof(Thread, is_safe_); }
+  static i32 stop_request_offset() { return offsetof(Thread, is_stop_requested_); }
+
   // Its Roots, the references below, its lock stack, and its frames (through visit_stack_roots).
   void visit_roots(RootVisitor& visitor);
 
