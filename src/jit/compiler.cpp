@@ -23,7 +23,7 @@ struct Pass {
 
 constexpr Pass kPipeline[] = {
     {"find_loops", find_loops, false},
-{"simplify_phis", simplify_phis},
+    {"simplify_phis", simplify_phis},
     {"remove_leaf_stack_check", remove_leaf_stack_check},
     {"remove_dead_nodes", remove_dead_nodes},
     {"replace_local_objects", replace_local_objects},

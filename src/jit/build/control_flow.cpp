@@ -162,7 +162,7 @@ void MethodBuilder::start_loop(u32 index) {
   const BytecodeFlow::Block& block = flow_.block(index);
   merge(deferred_, block.start);
   emit_.graph.has_rough_dominators |= block.is_irreducible;
- emit_.start_loop(block.is_irreducible ? entry_block_ : emit_.here.block, block.iterations);
+  emit_.start_loop(block.is_irreducible ? entry_block_ : emit_.here.block, block.iterations);
   for (u32 slot = 0; slot < body_.max_locals + depth_; ++slot) {
     Node*& value = values_[slot];
     const bool is_local = slot < body_.max_locals;

@@ -73,7 +73,7 @@ void collect_blocks(Loop& loop) {
 void find_loops(Graph& graph) {
   sort_blocks(graph);
   if (std::exchange(graph.has_rough_dominators, false)) find_dominators(graph);
- graph.loops.clear();
+  graph.loops.clear();
   for (Block* block : graph.blocks) block->loop = nullptr;
   for (size_t index = graph.blocks.size(); index-- > 0;) {
     if (is_loop_header(*graph.blocks[index]))
