@@ -55,10 +55,7 @@ void print(const CollectionRecord& record, bool is_young) {
 Collection due_collection() {
   if (space.sizing.is_thrashing()) return Collection::LastResort;
   const size_t survived = (space.old_blocks + space.survivor_blocks) * kBlockSize;
-  // With less than a block of eden, young collections would follow one another and free nothing.
-  const bool is_cramped = space.sizing.eden() < std::max(kBlockSize, space.sizing.maximum() / 32) &&
-                          survived > space.sizing.maximum() - space.sizing.maximum() / 8;
-  return survived > space.sizing.old_limit() || is_cramped ? Collection::Full : Collection::Young;
+  return survived > space.sizing.old_limit() ? Collection::Full : Collection::Young;
 }
 
 void collect(Collection collection, const char* cause) {

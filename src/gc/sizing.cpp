@@ -34,8 +34,8 @@ Sizing::Sizing(size_t initial, size_t maximum, size_t fixed_young)
     : initial_(initial),
       maximum_(maximum),
       is_young_fixed_(fixed_young != 0),
-      wanted_eden_(is_young_fixed_ ? fixed_young / 5 * 4 : kSmallestEden),
-      old_limit_(std::max(kFirstOldLimit, initial / 3 * 2)) {
+      wanted_eden_(is_young_fixed_ ? fixed_young / 5 * 4 : kSmallestEden) {
+  set_old_limit(0, kFirstOldLimit);
   fit_eden(0);
 }
 
@@ -45,9 +45,14 @@ size_t Sizing::largest_eden(size_t occupied) const {
   return std::min(std::max(allowance + occupied / 2, initial_ / 3), std::max(maximum_ / 3, kSmallestEden));
 }
 
-// Half of the free room is left for the survivors, so that a young collection always has somewhere to put them.
-void Sizing::fit_eden(size_t occupied) {
-  eden_ = std::min(wanted_eden_, (maximum_ - std::min(occupied, maximum_)) / 2);
+size_t Sizing::room_beyond(size_t occupied) const { return maximum_ - std::min(occupied, maximum_); }
+
+// Half of the room is left for the survivors, so that a young collection always has somewhere to put them.
+void Sizing::fit_eden(size_t occupied) { eden_ = std::min(wanted_eden_, room_beyond(occupied) / 2); }
+
+// Eden shrinks as the heap fills, so the full collection comes while a quarter of the room is still there.
+void Sizing::set_old_limit(size_t occupied, size_t headroom) {
+  old_limit_ = std::min(std::max(occupied + headroom, initial_ / 3 * 2), occupied + room_beyond(occupied) / 4 * 3);
 }
 
 void Sizing::after_young_collection(Pause pause, size_t occupied) {
@@ -70,7 +75,7 @@ void Sizing::after_full_collection(Pause pause, size_t occupied) {
 
   const double growth = std::clamp(kLeastOldGrowth * share / kFullCollectionShare, kLeastOldGrowth, kMostOldGrowth);
   const auto headroom = static_cast<size_t>(growth * static_cast<double>(std::max(occupied, kSmallOldGeneration)));
-  old_limit_ = std::max(occupied + headroom, initial_ / 3 * 2);
+  set_old_limit(occupied, headroom);
   if (!is_young_fixed_) wanted_eden_ = std::min(wanted_eden_, largest_eden(occupied));
   fit_eden(occupied);
 }

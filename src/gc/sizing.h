@@ -39,7 +39,9 @@ class Sizing {
 
  private:
   size_t largest_eden(size_t occupied) const;
+  size_t room_beyond(size_t occupied) const;
   void fit_eden(size_t occupied);
+  void set_old_limit(size_t occupied, size_t headroom);
 
   size_t initial_ = 0;
   size_t maximum_ = 0;
