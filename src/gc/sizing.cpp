@@ -8,7 +8,7 @@ namespace {
 constexpr size_t kSmallestEden = 4 * kMiB;
 // What eden may grow to with no live data to justify more. A long run earns a larger allowance by the time that it has
 // lost to young collections, so a short one never pays for memory that could save it only milliseconds.
-constexpr size_t kLeastEdenAllowance = 32 * kMiB;
+constexpr size_t kLeastEdenAllowance = 16 * kMiB;
 constexpr size_t kMostEdenAllowance = 96 * kMiB;
 constexpr i64 kNanosToEarnAByte = 4;
 constexpr double kGrowEdenAbove = 0.03;
@@ -42,7 +42,7 @@ Sizing::Sizing(size_t initial, size_t maximum, size_t fixed_young)
 size_t Sizing::largest_eden(size_t occupied) const {
   const size_t allowance =
       std::clamp<size_t>(young_nanos_ / kNanosToEarnAByte, kLeastEdenAllowance, kMostEdenAllowance);
-  return std::min(std::max(allowance + occupied / 2, initial_ / 3), std::max(maximum_ / 3, kSmallestEden));
+  return std::min(std::max({allowance, occupied / 2, initial_ / 3}), std::max(maximum_ / 3, kSmallestEden));
 }
 
 size_t Sizing::room_beyond(size_t occupied) const { return maximum_ - std::min(occupied, maximum_); }

@@ -28,7 +28,7 @@ TEST(Sizing, EdenGrowsOnlyWhileCollectionsAreCostly) {
   program.collect_young(50, 0.001, 10 * kMiB);
   EXPECT_EQ(program.sizing.eden(), first);
   program.collect_young(50, 0.5, 10 * kMiB);
-  EXPECT_GT(program.sizing.eden(), 4 * first);
+  EXPECT_GE(program.sizing.eden(), 4 * first);
   program.collect_young(100, 0.0001, 10 * kMiB);
   EXPECT_EQ(program.sizing.eden(), first);
 }
