@@ -3,7 +3,7 @@
   run [java arguments]     run a program on Dewar; with no arguments, the bundled example
   test [options] [names]   run the tests; --help lists the options
   build [targets]          leave a JDK-shaped folder in build/jdk; any other CMake targets are built too
-  bench [options] [names]  time real programs beside HotSpot; `bench kernels` times loops instead
+  bench [options] [names]  time real programs beside HotSpot; `bench kernels` and `bench platform` time parts
   lint [checks or files]   check format, layering, clang-tidy's rules and the Python sources
 
 Each installs what it lacks and builds first. DEWAR_JDK names the JDK 25 to take the class library from.
@@ -46,8 +46,8 @@ def test(*arguments: str) -> None:
 
 def bench(*arguments: str) -> None:
     reference = ("--reference", build())
-    if arguments[:1] == ("kernels",):
-        _become(sys.executable, ROOT / "bench/kernels/run", "--jdk", IMAGE, *reference, *arguments[1:])
+    if arguments[:1] in (("kernels",), ("platform",)):
+        _become(sys.executable, ROOT / "bench" / arguments[0] / "run", "--jdk", IMAGE, *reference, *arguments[1:])
     workloads = (sys.executable, ROOT / "bench/workloads/run")
     if "--help" not in arguments:
         run_step([*workloads, "setup", *reference, *arguments])

@@ -13,7 +13,8 @@ from project import CACHE, ROOT, Command, fail
 PACKAGES = {"clang-format-22": "clang-format-22", "clang-tidy-22": tidy.PROGRAM, "flake8": "flake8", "mypy": "mypy"}
 
 # Each group is checked by mypy as one program.
-TYPED_PYTHON = [["tools"], ["bench/workloads/run", "bench/workloads/runner"], ["bench/kernels/run"]]
+TYPED_PYTHON = [["tools"], ["bench/workloads/run", "bench/workloads/runner"], ["bench/kernels/run"],
+                ["bench/platform/run"]]
 
 
 def _succeeds(command: Command) -> bool:
