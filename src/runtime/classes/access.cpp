@@ -36,6 +36,14 @@ const char* describe_visibility(const Member& member) {
   return member.access.is_private() ? "private " : "";
 }
 
+// Null if `host` admits `member`.
+const char* objection_to_nest(const Class& host, const Class& member) {
+  if (host.package != member.package) return "types are in different packages";
+  if (host.is_array()) return "host is not an instance class";
+  if (host.pool->lists_class(host.attribute("NestMembers"), member.name->view())) return nullptr;
+  return "current type is not listed as a nest member";
+}
+
 Class* refuse_nest_claim(Class& type, const std::string& reason) {
   type.definition->nest_objection = type.definition->arena->copy_text(reason);
   return &type;
@@ -54,14 +62,12 @@ Result<Class*> determine_nest_host(Thread& thread, Class& type) {
                                     type.pool->text_symbol_at(index)->c_str(), error.c_str()));
   }
   Class& host = *resolved.value();
-  const bool same_package = host.package == type.package;
-  if (same_package && !host.is_array() && host.pool->lists_class(host.attribute("NestMembers"), type.name->view()))
-    return &host;
+  const char* objection = objection_to_nest(host, type);
+  if (objection == nullptr) return &host;
   return refuse_nest_claim(
-      type,
-      format("Type %s (loader: %s) is not a nest member of type %s (loader: %s): %s", type.external_name().c_str(),
-             describe_loader(*type.loader).c_str(), host.external_name().c_str(), describe_loader(*host.loader).c_str(),
-             same_package ? "current type is not listed as a nest member" : "types are in different packages"));
+      type, format("Type %s (loader: %s) is not a nest member of type %s (loader: %s): %s",
+                   type.external_name().c_str(), describe_loader(*type.loader).c_str(), host.external_name().c_str(),
+                   describe_loader(*host.loader).c_str(), objection));
 }
 
 // The end of the message for a member that `user` may not access.
