@@ -29,6 +29,7 @@ constexpr Pass kPipeline[] = {
     {"replace_local_objects", replace_local_objects},
     {"remove_bounds_checks", remove_bounds_checks},
     {"hoist_invariants", hoist_invariants},
+    {"fold_extensions", fold_extensions},
     {"fold_null_checks", fold_null_checks},
     {"lay_out_blocks", lay_out_blocks, false},
 };

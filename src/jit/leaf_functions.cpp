@@ -19,6 +19,24 @@ u64 read_word(const u8* bytes) {
   return word;
 }
 
+// Both ends are read before either is written, so the ranges may overlap. `size` is from N to 2N.
+template <size_t N>
+void move_ends(u8* to, const u8* from, size_t size) {
+  u8 head[N];
+  u8 tail[N];
+  std::memcpy(head, from, N);
+  std::memcpy(tail, from + size - N, N);
+  std::memcpy(to, head, N);
+  std::memcpy(to + size - N, tail, N);
+}
+
+// Most copies are shorter than the call to memmove.
+[[gnu::always_inline]] inline void move_bytes(u8* to, const u8* from, size_t size) {
+  if (size >= 16) return size <= 32 ? move_ends<16>(to, from, size) : static_cast<void>(std::memmove(to, from, size));
+  if (size >= 4) return size >= 8 ? move_ends<8>(to, from, size) : move_ends<4>(to, from, size);
+  if (size != 0) size >= 2 ? move_ends<2>(to, from, size) : move_ends<1>(to, from, size);
+}
+
 bool is_range_of(Ref<> array, i32 index, i32 length) {
   return u64{static_cast<u32>(index)} + static_cast<u32>(length) <= static_cast<u32>(array.as<Array>()->length);
 }
@@ -43,8 +61,8 @@ i32 try_copy_array(Ref<> source, i32 source_index, Ref<> destination, i32 destin
       !is_range_of(source, source_index, length) || !is_range_of(destination, destination_index, length))
     return 0;
   u8* target = element_address(destination, size, destination_index);
-  std::memmove(target, element_address(source, size, source_index), size_t{size} * length);
   if (type.kind == ClassKind::ObjectArray) note_reference_stores(target, size_t{size} * length);
+  move_bytes(target, element_address(source, size, source_index), size_t{size} * length);
   return 1;
 }
 
@@ -52,12 +70,30 @@ void copy_contents(Ref<> original, Ref<> copy) {
   const Class& type = original->type();
   const size_t size =
       type.is_array() ? Array::size_for(type.element_size, original.as<Array>()->length) : type.instance_size;
-  std::memcpy(copy->address_at<u8>(header::kSize), original->address_at<u8>(header::kSize), size - header::kSize);
+  move_bytes(copy->address_at<u8>(header::kSize), original->address_at<u8>(header::kSize), size - header::kSize);
   if (type.kind != ClassKind::PrimitiveArray) note_reference_stores(&*copy, size);
 }
 
 i32 equals(Ref<ByteArray> first, Ref<ByteArray> second) {
-  return first->length == second->length && std::memcmp(first->data(), second->data(), first->length) == 0 ? 1 : 0;
+  const size_t end = Array::elements_offset(1) + first->length;
+  if (end > 64) return std::memcmp(first->data(), second->data(), first->length) == 0 ? 1 : 0;
+  // Whole words, from the length to the padding, which is zero in every array.
+  for (size_t offset = Array::kLengthOffset; offset < end; offset += sizeof(u64))
+    if (first->get<u64>(offset) != second->get<u64>(offset)) return 0;
+  return 1;
+}
+
+i32 compare_to(Ref<ByteArray> first, Ref<ByteArray> second) {
+  const size_t end = Array::elements_offset(1) + std::min(first->length, second->length);
+  // Aligned words never reach beyond an array. The first also holds the length, which is masked.
+  u64 mask = ~u64{0} << 8 * (Array::elements_offset(1) - Array::kLengthOffset);
+  for (size_t offset = Array::kLengthOffset; offset < end; offset += sizeof(u64), mask = ~u64{0}) {
+    const u64 difference = (first->get<u64>(offset) ^ second->get<u64>(offset)) & mask;
+    if (difference == 0) continue;
+    offset += std::countr_zero(difference) / 8;
+    if (offset < end) return first->get<u8>(offset) - second->get<u8>(offset);
+  }
+  return first->length - second->length;
 }
 
 i32 count_positives(Ref<ByteArray> bytes, i32 start, i32 length) {

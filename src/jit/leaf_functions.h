@@ -17,7 +17,8 @@ i32 try_copy_array(Ref<> source, i32 source_index, Ref<> destination, i32 destin
 void copy_contents(Ref<> original, Ref<> copy);
 
 // These are the library's methods of the same names.
-i32 equals(Ref<ByteArray> first, Ref<ByteArray> second);
+i32 equals(Ref<ByteArray> first, Ref<ByteArray> second);  // Of the same length.
+i32 compare_to(Ref<ByteArray> first, Ref<ByteArray> second);
 i32 count_positives(Ref<ByteArray> bytes, i32 start, i32 length);
 i32 index_of_char(Ref<ByteArray> latin1, i32 character, i32 start, i32 end);
 void inflate(Ref<ByteArray> latin1, i32 start, Ref<Array> utf16, i32 destination_start, i32 length);

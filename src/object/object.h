@@ -58,7 +58,9 @@ inline void note_reference_store(const void* address) { *card_of(address) = kDir
 inline void note_reference_stores(const void* start, size_t bytes) {
   if (bytes == 0) return;
   u8* first = card_of(start);
-  __builtin_memset(first, kDirtyCard, card_of(static_cast<const u8*>(start) + bytes - 1) - first + 1);
+  u8* last = card_of(static_cast<const u8*>(start) + bytes - 1);
+  *first = *last = kDirtyCard;
+  if (last - first > 1) __builtin_memset(first, kDirtyCard, last - first);
 }
 
 class Object {

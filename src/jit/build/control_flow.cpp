@@ -5,11 +5,11 @@
 namespace dewar::jit {
 namespace {
 
-// Whether it is worth running once for each path that reaches it.
-bool consumes_condition(const Instruction& instruction) {
-  const Bytecode opcode = instruction.opcode();
-  return opcode == Bytecode::ifeq || opcode == Bytecode::ifne || opcode == Bytecode::ifnull ||
-         opcode == Bytecode::ifnonnull || instruction.is_goto();
+constexpr u32 kMostDuplicatedInstructions = 5;
+
+bool only_moves_a_value(const Instruction& instruction) {
+  return instruction.is_load() || instruction.is_store() || instruction.opcode() <= Bytecode::sipush ||
+         instruction.opcode() == Bytecode::dup;
 }
 
 Class* common_class(Class* first, Class* second) {
@@ -126,22 +126,37 @@ void MethodBuilder::build_block(u32 index) {
   deferred_.swap(target.arrivals);
   if (block.is_loop_header) start_loop(index);
 
-  const auto run = [this](u32 bci) {
-    bci_ = static_cast<i32>(bci);
-    depth_before_ = depth_;
-    state_before_ = nullptr;
-    build_instruction();
-  };
-  for (u32 bci = block.start; bci <= block.last; bci = next_bci_) {
-    instruction_ = Instruction(body_.bytecode, bci);
-    next_bci_ = instruction_.next_bci();
+  build_from(block.start, block.last);
+}
+
+// Whether the rest of the block is worth running once for each deferred path, because that may decide its branch.
+bool MethodBuilder::should_duplicate(u32 bci, u32 last) const {
+  const Instruction end(body_.bytecode, last);
+  if (end.is_goto() || end.is_return()) return bci == last && lock_ == nullptr;
+  if (!end.is_conditional_branch()) return false;
+  std::optional<u32> tested;
+  for (u32 count = 0; bci != last; ++count) {
+    const Instruction instruction(body_.bytecode, bci);
+    if (count == kMostDuplicatedInstructions || !only_moves_a_value(instruction)) return false;
+    if (count == 0 && instruction.is_load()) tested = instruction.local();
+    bci = instruction.next_bci();
+  }
+  const auto value_in = [&](const Path& path) { return tested ? path.values[*tested] : path.values.back(); };
+  if (!tested && deferred_[0].values.size() == body_.max_locals) return false;
+  return std::ranges::any_of(deferred_, [&](const Path& path) {
+    const Node* value = value_in(path);
+    return value != nullptr && value->is_blockless() && value != value_in(deferred_[&path == deferred_.data() ? 1 : 0]);
+  });
+}
+
+void MethodBuilder::build_from(u32 start, u32 last) {
+  for (u32 bci = start; bci <= last; bci = next_bci_) {
     if (!deferred_.empty()) {
       defer(deferred_);
-      const bool returns_cheaply = instruction_.is_return() && lock_ == nullptr;
-      if (deferred_.size() > 1 && (consumes_condition(instruction_) || returns_cheaply)) {
+      if (deferred_.size() > 1 && should_duplicate(bci, last)) {
         for (const Path& path : std::exchange(deferred_, {})) {
           resume(path);
-          run(bci);
+          build_from(bci, last);
         }
         return;
       }
@@ -149,7 +164,12 @@ void MethodBuilder::build_block(u32 index) {
     }
     if (!emit_.is_reachable()) return;
     if (emit_.is_exhausted()) return fail("too large");
-    run(bci);
+    instruction_ = Instruction(body_.bytecode, bci);
+    bci_ = static_cast<i32>(bci);
+    next_bci_ = instruction_.next_bci();
+    depth_before_ = depth_;
+    state_before_ = nullptr;
+    build_instruction();
   }
   jump_to(next_bci_);
   for (const Path& path : std::exchange(deferred_, {})) {

@@ -141,6 +141,8 @@ Node* Emitter::simplify_binary(BinaryOp op, Node* left, Node* right) {
       return is_power_of_two ? binary(Shl, left, std::countr_zero(static_cast<u64>(value))) : nullptr;
     case And: {
       if (value == 0) return right;
+      if (type == Type::I32 && (value == 0xff || value == 0xffff))
+        return convert(value == 0xff ? MachineType::U8 : MachineType::U16, left);
       const bool covers = type == Type::I32 && value > 0 && (value & (value + 1)) == 0 &&
                           left->range.is_within(0, static_cast<i32>(value));
       return value == -1 || covers ? left : nullptr;
@@ -196,6 +198,9 @@ Node* Emitter::convert(MachineType to, Node* operand) {
     range.max = range.min + span - 1;
     if (operand->range.is_within(range.min, range.max)) return operand;
     if (operand->op == Op::Constant) return i32_constant(((operand->value - range.min) & (span - 1)) + range.min);
+    if (operand->op == Op::Convert && operand->input(0)->type == Type::I32 &&
+        arch::size_of(operand->machine_type) >= arch::size_of(to))
+      return convert(to, operand->input(0));
   } else if (operand->op == Op::Constant) {
     return with_type(operand->type, [&]<typename From>(From) {
       return with_type(type, [&]<typename To>(To) {

@@ -81,6 +81,7 @@ class Intrinsics {
   static std::span<const Entry> string_entries();
   bool access_char();
   bool string_equals();
+  bool string_compare();
   bool count_positives();
   bool index_of_char();
   bool inflate();

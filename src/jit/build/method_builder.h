@@ -1,8 +1,8 @@
 // Translates one method's bytecode, as the root of a graph or inlined into it, in a single forward pass.
 //
-// It follows only the paths that the profile has seen, and leaves the rest to the interpreter. Paths that meet at a
-// branch or a return are not merged first: each runs that instruction for itself, so that the result of an inlined
-// predicate or of instanceof becomes a jump and never a value.
+// It follows only the paths that the profile has seen, and leaves the rest to the interpreter. Paths that meet just
+// before a branch or a return are not merged first: each runs those instructions for itself, so that the result of an
+// inlined predicate or of instanceof becomes a jump and never a value.
 #pragma once
 
 #include <memory>
@@ -59,6 +59,8 @@ class MethodBuilder : Pinned {
   // Frames and control flow (control_flow.cpp).
   void build_blocks(u32 entry_bci);
   void build_block(u32 index);
+  void build_from(u32 start, u32 last);
+  bool should_duplicate(u32 bci, u32 last) const;
   void start_loop(u32 index);
   void close_loop(Target& target);
   void jump_to(u32 bci);

@@ -13,6 +13,7 @@ std::span<const Intrinsics::Entry> Intrinsics::string_entries() {
       {"java/lang/StringUTF16", "putChar", &I::access_char},
       {"java/lang/StringUTF16", "compress", &I::compress},
       {"java/lang/StringLatin1", "equals", &I::string_equals},
+      {"java/lang/StringLatin1", "compareTo", &I::string_compare},
       {"java/lang/StringLatin1", "indexOfChar", &I::index_of_char},
       {"java/lang/StringLatin1", "inflate", &I::inflate},
       {"java/lang/StringCoding", "countPositives", &I::count_positives},
@@ -49,6 +50,12 @@ bool Intrinsics::string_equals() {
   Node* result = builder_.call_leaf(Type::I32, leaf::address_of(leaf::equals), {argument(0), argument(1)});
   result->range = {0, 1};
   return give(result);
+}
+
+bool Intrinsics::string_compare() {
+  assume(emit_.is_non_null(argument(0)));
+  assume(emit_.is_non_null(argument(1)));
+  return give(builder_.call_leaf(Type::I32, leaf::address_of(leaf::compare_to), {argument(0), argument(1)}));
 }
 
 bool Intrinsics::count_positives() {

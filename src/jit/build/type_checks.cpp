@@ -59,6 +59,13 @@ void MethodBuilder::test_subtype(Node* object, Class& type, const TypeProfile* p
   Node* actual = emit_.class_of(object);
   Node* wanted = emit_.class_id(type);
   if (Class* sole = emit_.runtime.sole_class_of(type)) return require_equal(actual, emit_.class_id(*sole));
+  // The one class that has been seen is quicker to test for, and says more about the object.
+  const bool monomorphic = profile != nullptr && profile->classes[0] != 0 && profile->classes[1] == 0;
+  if (monomorphic && context_.speculates && !has_failed(Trap::Type) && (failures == nullptr || !type.is_primary())) {
+    Class& seen = class_with_id(profile->classes[0]);
+    emit_.guard({Condition::Equal, actual, emit_.class_id(seen)}, Trap::Type, state_before());
+    return require_equal(emit_.i32_constant(seen.is_subtype_of(type) ? 1 : 0), emit_.i32_constant(1));
+  }
   if (type.is_primary()) {
     require_equal(load_from_class(BasicType::Int, actual, offsetof(Class, display) + type.depth * sizeof(ClassId)),
                   wanted);
@@ -66,14 +73,14 @@ void MethodBuilder::test_subtype(Node* object, Class& type, const TypeProfile* p
     require_equal(load_from_class(BasicType::Byte, actual, offsetof(Class, kind)),
                   emit_.i32_constant(static_cast<i32>(ClassKind::ObjectArray)));
   } else if (type.is_array()) {
-    test_subtype_dynamically(actual, wanted, failures);
+    // Arrays are subtypes as their components are.
+    std::vector<Position> passes{emit_.split({Condition::NotEqual, actual, wanted}, 0.5F)};
+    require_equal(load_from_class(BasicType::Byte, actual, offsetof(Class, kind)),
+                  emit_.i32_constant(static_cast<i32>(ClassKind::ObjectArray)));
+    test_subtype_dynamically(load_from_class(BasicType::Int, actual, offsetof(Class, component_id)),
+                             emit_.class_id(*type.component), failures);
+    rejoin(passes);
   } else {
-    const bool monomorphic = profile != nullptr && profile->classes[0] != 0 && profile->classes[1] == 0;
-    if (monomorphic && context_.speculates && !has_failed(Trap::Type)) {
-      Class& seen = class_with_id(profile->classes[0]);
-      emit_.guard({Condition::Equal, actual, emit_.class_id(seen)}, Trap::Type, state_before());
-      return require_equal(emit_.i32_constant(seen.is_subtype_of(type) ? 1 : 0), emit_.i32_constant(1));
-    }
     Node* hash = emit_.runtime.is_portable()
                      ? emit_.binary(BinaryOp::Shr,
                                     emit_.binary(BinaryOp::Mul, wanted, static_cast<i32>(Class::kSecondaryHashFactor)),
@@ -87,7 +94,9 @@ void MethodBuilder::test_subtype(Node* object, Class& type, const TypeProfile* p
 
 void MethodBuilder::test_subtype_dynamically(Node* subtype, Node* supertype, std::vector<Position>* failures) {
   std::vector<Position> passes{emit_.split({Condition::NotEqual, subtype, supertype}, 0.5F)};
-  Node* depth = load_from_class(BasicType::Byte, supertype, offsetof(Class, depth));
+  const Class* known = Emitter::class_in(supertype);
+  Node* depth = known != nullptr ? emit_.i32_constant(known->depth)
+                                 : load_from_class(BasicType::Byte, supertype, offsetof(Class, depth));
   const Position secondary = emit_.split({Condition::Less, depth, emit_.i32_constant(Class::kDisplayDepth)}, kUsually);
   Node* ancestor =
       emit_.load(BasicType::Int, {Access::Space::Class, subtype, offsetof(Class, display), kAnyAlias, depth, 2});

@@ -69,6 +69,33 @@ void remove_dead_nodes(Graph& graph) {
   }
 }
 
+void fold_extensions(Graph& graph) {
+  std::vector<Node*> extensions;
+  for (const Block* block : graph.blocks) {
+    std::ranges::copy_if(block->nodes, std::back_inserter(extensions), [](const Node* node) {
+      return node->op == Op::Convert && node->input(0)->op == Op::Load && arch::size_of(node->machine_type) < 4 &&
+             arch::size_of(node->input(0)->machine_type) == arch::size_of(node->machine_type);
+    });
+  }
+  if (extensions.empty()) return;
+  std::vector<u32> uses(graph.node_count);
+  const u32 mark = graph.new_mark();
+  for (const Block* block : graph.blocks) {
+    for (const std::vector<Node*>* nodes : {&block->phis, &block->nodes}) {
+      for (const Node* node : *nodes)
+        Graph::for_each_use(*node, mark, [&](const Node* value) {
+          if (!value->is_blockless()) ++uses[value->id];
+        });
+    }
+  }
+  for (Node* extension : extensions) {
+    if (uses[extension->input(0)->id] != 1) continue;
+    extension->replacement = extension->input(0);
+    extension->replacement->machine_type = extension->machine_type;
+  }
+  graph.apply_replacements();
+}
+
 void fold_null_checks(Graph& graph) {
   for (Block* block : graph.blocks) {
     std::vector<Node*>& nodes = block->nodes;

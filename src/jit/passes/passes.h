@@ -23,6 +23,9 @@ void hoist_invariants(Graph& graph);
 // Removes `i u< n` where `i < n` has been tested and `i` counts up in ones from a value that is not negative.
 void remove_bounds_checks(Graph& graph);
 
+// Makes a narrow load whose only use extends it the other way, as `bytes[i] & 0xff` does, extend it that way itself.
+void fold_extensions(Graph& graph);
+
 // Lets an access to an object serve as the null check just before it: the fault table sends the fault to the same exit.
 void fold_null_checks(Graph& graph);
 

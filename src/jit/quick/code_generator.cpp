@@ -251,9 +251,22 @@ void CodeGenerator::emit_call(const Node& node) {
     }
   }
   registers_.prepare_call({arguments, count}, 0);
-  a_.call(node.op == Op::Call ? Address{kTemporary, offsetof(Method, entry)}
-                              : DEWAR_THREAD_FIELD(execution.stubs.dispatch_interface));
+  node.op == Op::Call ? a_.call(Address{kTemporary, offsetof(Method, entry)}) : call_through_interface();
   finish_call(node);
+}
+
+// The first probe of the receiver's dispatch table is made here, so that each site has its own indirect call to
+// predict.
+void CodeGenerator::call_through_interface() {
+  const Label call = a_.new_label();
+  const Address entry = emit_first_dispatch_probe(a_);
+  const Register found = arch::kNativeCalleeSaved[2];
+  a_.load(MachineType::I64, found, DEWAR_THREAD_FIELD(execution.stubs.dispatch_interface));
+  a_.branch({MachineType::I64, entry, Condition::NotEqual, kTemporary}, call);
+  a_.load(MachineType::I64, kTemporary, entry + offsetof(DispatchTable::Entry, target));
+  a_.load(MachineType::I64, found, {kTemporary, offsetof(Method, entry)});
+  a_.bind(call);
+  a_.call(found);
 }
 
 void CodeGenerator::emit_runtime_call(const Node& node) {

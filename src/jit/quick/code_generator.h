@@ -48,6 +48,7 @@ class CodeGenerator : Pinned {
 
   // Calls.
   void emit_call(const Node& node);
+  void call_through_interface();
   void emit_leaf_call(const Node& node);
   void emit_runtime_call(const Node& node);
   void finish_call(const Node& node);

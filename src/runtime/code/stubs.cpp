@@ -155,33 +155,23 @@ class StubGenerator {
     a_.jump(kNativeSecondResult);
   }
 
-  // Called in place of an interface method, with a receiver that is not null.
+  // Called in place of an interface method when the first probe has missed. It goes on to an empty entry.
   void interface_dispatch() {
-    // Registers that carry no argument are free at a call.
-    const Register table = kNativeCalleeSaved[0];
-    const Register index = kNativeCalleeSaved[1];
-    const Register entry = kSecondTemporary;
     const Label probe = a_.new_label();
-    const Label clash = a_.new_label();
-    const Address declared{table, sizeof(DispatchTable), entry, 3};
+    const Label found = a_.new_label();
     a_.align(64);
     publish(stubs.entries.dispatch_interface);
-    a_.load(I32, table, field_address(kArgumentRegisters[0], 0));
-    a_.binary(BinaryOp::And, I32, table, table, static_cast<i32>(header::kClassMask));
-    a_.load(I64, table, class_address(table, offsetof(Class, dispatch_table)));
-    a_.load(I32, index, {kTemporary, offsetof(Method, selector)});
     a_.bind(probe);
-    a_.binary(BinaryOp::And, I32, index, index, Address{table, offsetof(DispatchTable, mask)});
-    a_.binary(BinaryOp::Add, I32, entry, index, index);
-    a_.branch({I64, declared, Condition::NotEqual, kTemporary}, clash);
-    a_.load(I64, kTemporary, declared + offsetof(DispatchTable::Entry, target));
-    a_.jump(Address{kTemporary, offsetof(Method, entry)});
-
-    a_.bind(clash);
-    a_.binary(BinaryOp::Add, I32, index, index, 1);
-    a_.branch({I64, declared, Condition::NotEqual, 0}, probe);
+    a_.binary(BinaryOp::Add, I32, kDispatchIndex, kDispatchIndex, 1);
+    const Address entry = emit_dispatch_probe(a_);
+    a_.branch({I64, entry, Condition::Equal, kTemporary}, found);
+    a_.branch({I64, entry, Condition::NotEqual, 0}, probe);
     a_.store(I8, DEWAR_THREAD_FIELD(execution.callee_needs_selection), 1);
     a_.jump(interpreter_entry_);
+
+    a_.bind(found);
+    a_.load(I64, kTemporary, entry + offsetof(DispatchTable::Entry, target));
+    a_.jump(Address{kTemporary, offsetof(Method, entry)});
   }
 
   const StubTargets& targets_;
