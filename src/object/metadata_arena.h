@@ -1,6 +1,7 @@
 // Where a loader keeps its classes' metadata, so that all of it can go at once. Any thread may allocate.
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <string_view>
 
@@ -10,9 +11,13 @@ namespace dewar {
 
 class MetadataArena : Pinned {
  public:
+  // Handed out by all the arenas.
+  static inline std::atomic<size_t> total_bytes = 0;
+
   // Zeroed. Takes a leaf lock.
   void* allocate(size_t size) {
     const std::lock_guard lock(mutex_);
+    total_bytes.fetch_add(size, std::memory_order_relaxed);
     return arena_.allocate(size);
   }
 

@@ -15,11 +15,4 @@ u64 memory_limit();
 // Whether a control group limits memory or processors.
 bool is_containerized();
 
-// What the C library's allocator has handed out, and what it holds for that, in bytes.
-struct NativeMemory {
-  size_t used;
-  size_t held;
-};
-NativeMemory native_memory();
-
 }  // namespace dewar::os

@@ -3,13 +3,15 @@
 
 #include "api/jvm/object_arrays.h"
 #include "api/management/interface.h"
+#include "base/flags.h"
 #include "gc/root_set.h"
 #include "gc/statistics.h"
 #include "gc/workers.h"
-#include "os/resources.h"
+#include "object/metadata_arena.h"
 #include "os/thread.h"
 #include "runtime/call.h"
 #include "runtime/classes/by_name.h"
+#include "runtime/code/installed_code.h"
 #include "runtime/collection.h"
 #include "runtime/exceptions.h"
 #include "runtime/strings.h"
@@ -19,20 +21,40 @@ namespace dewar::management {
 namespace {
 
 using gc::Collector;
-using gc::Pool;
 
-constexpr Pool kPools[] = {gc::kEden, gc::kSurvivors, gc::kOld};
-constexpr const char* kPoolNames[] = {"Dewar Eden Space", "Dewar Survivor Space", "Dewar Old Gen"};
+// The heap's pools come first, numbered as the collector has them.
+enum Pool : u8 { kMetadata = gc::kPoolCount, kCode };
+constexpr Pool kPools[] = {Pool{gc::kEden}, Pool{gc::kSurvivors}, Pool{gc::kOld}, kMetadata, kCode};
+constexpr const char* kPoolNames[] = {"Dewar Eden Space", "Dewar Survivor Space", "Dewar Old Gen", "Metaspace",
+                                      "CodeCache"};
+
+// Likewise the collectors.
+enum Manager : u8 { kYoungCollector, kFullCollector, kMetadataManager, kCodeManager };
+constexpr Manager kManagers[] = {kYoungCollector, kFullCollector, kMetadataManager, kCodeManager};
+constexpr const char* kManagerNames[] = {"Dewar Young Generation", "Dewar Old Generation", "Metaspace Manager",
+                                         "CodeCacheManager"};
 constexpr Collector kCollectors[] = {Collector::Young, Collector::Full};
-constexpr const char* kCollectorNames[] = {"Dewar Young Generation", "Dewar Old Generation"};
 constexpr const char* kCollectorActions[] = {"end of minor GC", "end of major GC"};
 constexpr i64 kUndefined = -1;
 
 [[clang::no_destroy]] std::mutex beans_lock;
 [[clang::no_destroy]] RootSet beans;
 Handle<> pool_beans[std::size(kPools)];
-Handle<> collector_beans[std::size(kCollectors)];
+Handle<> manager_beans[std::size(kManagers)];
 std::atomic<bool> is_notifying[std::size(kCollectors)];
+
+bool is_in_heap(Pool pool) { return pool < kMetadata; }
+
+bool manages(Manager manager, Pool pool) {
+  if (is_in_heap(pool)) return manager < kMetadataManager;
+  return manager == (pool == kMetadata ? kMetadataManager : kCodeManager);
+}
+
+// Nothing outside the heap is ever freed, so this is also the peak.
+MemoryUsage non_heap_usage(Pool pool) {
+  const size_t used = pool == kCode ? allocated_code_bytes() : MetadataArena::total_bytes.load();
+  return {0, used, used, pool == kCode ? flags::ReservedCodeCacheSize : static_cast<size_t>(kUndefined)};
+}
 
 template <typename Key, size_t N>
 Key key_of(jobject bean, const Handle<> (&all)[N]) {
@@ -57,20 +79,24 @@ Result<Ref<>> pool_bean(Thread& thread, Pool pool) {
     const Root name(thread, TRY(new_string(thread, kPoolNames[pool])));
     // Thresholds that are undefined tell the library that the pool supports none.
     return construct(thread, library_method(*type, "<init>", "(Ljava/lang/String;ZJJ)V"),
-                     {name, true, kUndefined, kUndefined});
+                     {name, is_in_heap(pool), kUndefined, kUndefined});
   });
 }
 
-Result<Ref<>> collector_bean(Thread& thread, Collector collector) {
-  return bean_in(collector_beans[std::to_underlying(collector)], [&]() -> Result<Ref<>> {
-    // The richer class is in jdk.management, which an image may leave out.
-    Result<Class*> type = library_class(thread, "com/sun/management/internal/GarbageCollectorExtImpl");
-    if (!type.ok()) {
-      take_exception(thread);
-      type = TRY(library_class(thread, "sun/management/GarbageCollectorImpl"));
-    }
-    const Root name(thread, TRY(new_string(thread, kCollectorNames[std::to_underlying(collector)])));
-    return construct(thread, library_method(*type.value(), "<init>", "(Ljava/lang/String;)V"), {name});
+Result<Class*> class_of_manager(Thread& thread, Manager manager) {
+  if (manager >= kMetadataManager) return library_class(thread, "sun/management/MemoryManagerImpl");
+  // The richer class is in jdk.management, which an image may leave out.
+  const Result<Class*> type = library_class(thread, "com/sun/management/internal/GarbageCollectorExtImpl");
+  if (type.ok()) return type;
+  take_exception(thread);
+  return library_class(thread, "sun/management/GarbageCollectorImpl");
+}
+
+Result<Ref<>> manager_bean(Thread& thread, Manager manager) {
+  return bean_in(manager_beans[manager], [&]() -> Result<Ref<>> {
+    const Class* type = TRY(class_of_manager(thread, manager));
+    const Root name(thread, TRY(new_string(thread, kManagerNames[manager])));
+    return construct(thread, library_method(*type, "<init>", "(Ljava/lang/String;)V"), {name});
   });
 }
 
@@ -81,32 +107,35 @@ Result<Ref<>> new_usage(Thread& thread, const MemoryUsage& usage) {
                    {number(usage.initial), number(usage.used), number(usage.committed), number(usage.maximum)});
 }
 
+// `measure` is for the pools of the heap.
 template <typename Measure>
-jobject usage_of_pool(JNIEnv* env, jobject pool, Measure measure) {
-  return in_vm<jobject>(env,
-                        [&](Thread& thread) { return new_usage(thread, measure(key_of<Pool>(pool, pool_beans))); });
+jobject usage_of_pool(JNIEnv* env, jobject bean, Measure measure) {
+  return in_vm<jobject>(env, [&](Thread& thread) {
+    const Pool pool = key_of<Pool>(bean, pool_beans);
+    return new_usage(thread, is_in_heap(pool) ? measure(gc::Pool{pool}) : non_heap_usage(pool));
+  });
 }
 
 gc::CollectorStatistics statistics_of(jobject manager) {
-  return gc::collector_statistics(key_of<Collector>(manager, collector_beans));
+  return gc::collector_statistics(key_of<Collector>(manager, manager_beans));
 }
 
 Result<void> fill_usages(Thread& thread, Handle<ObjectArray> array, const gc::PoolUsages& usages) {
-  for (i32 pool = 0; pool < std::min<i32>(array->length, gc::kPoolCount); pool++) {
-    const Ref<> usage = TRY(new_usage(thread, usages[pool]));
+  for (const Pool pool : kPools) {
+    const Ref<> usage = TRY(new_usage(thread, is_in_heap(pool) ? usages[pool] : non_heap_usage(pool)));
     array->put(pool, usage);
   }
   return {};
 }
 
 Result<void> notify_of_collection(Thread& thread, size_t collector, const char* cause) {
-  const Handle<> bean = collector_beans[collector];
+  const Handle<> bean = manager_beans[collector];
   Method& last_info = library_method(bean->type(), "getLastGcInfo", "()Lcom/sun/management/GcInfo;");
   Method& notify =
       library_method(bean->type(), "createGCNotification",
                      "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V");
   const Root info(thread, TRY(call(thread, last_info, {bean.get()})).ref());
-  const Root name(thread, TRY(new_string(thread, kCollectorNames[collector])));
+  const Root name(thread, TRY(new_string(thread, kManagerNames[collector])));
   const Root action(thread, TRY(new_string(thread, kCollectorActions[collector])));
   const Ref<> why = TRY(new_string(thread, cause));
   TRY(call(thread, notify, {bean.get(), os::wall_clock_millis(), name.get(), action.get(), why, info.get()}));
@@ -135,38 +164,43 @@ void send_notifications(std::array<u64, std::size(kCollectors)> counts) {
 
 }  // namespace
 
-// Both collectors change every pool.
-jobjectArray memory_pools(JNIEnv* env, jobject /*manager*/) {
-  return in_vm<jobjectArray>(env, [](Thread& thread) -> Result<Ref<ObjectArray>> {
+jobjectArray memory_pools(JNIEnv* env, jobject manager) {
+  return in_vm<jobjectArray>(env, [&](Thread& thread) -> Result<Ref<ObjectArray>> {
+    std::vector pools(std::begin(kPools), std::end(kPools));
+    if (manager != nullptr)
+      std::erase_if(pools, [&](Pool pool) { return !manages(key_of<Manager>(manager, manager_beans), pool); });
     Class* type = TRY(library_class(thread, "java/lang/management/MemoryPoolMXBean"));
-    return array_of(thread, *type, kPools, [&](Pool pool) { return pool_bean(thread, pool); });
+    return array_of(thread, *type, pools, [&](Pool pool) { return pool_bean(thread, pool); });
   });
 }
 
-jobjectArray memory_managers(JNIEnv* env, jobject /*pool*/) {
-  return in_vm<jobjectArray>(env, [](Thread& thread) -> Result<Ref<ObjectArray>> {
+jobjectArray memory_managers(JNIEnv* env, jobject pool) {
+  return in_vm<jobjectArray>(env, [&](Thread& thread) -> Result<Ref<ObjectArray>> {
+    std::vector managers(std::begin(kManagers), std::end(kManagers));
+    if (pool != nullptr)
+      std::erase_if(managers, [&](Manager manager) { return !manages(manager, key_of<Pool>(pool, pool_beans)); });
     Class* type = TRY(library_class(thread, "java/lang/management/MemoryManagerMXBean"));
-    return array_of(thread, *type, kCollectors, [&](Collector collector) { return collector_bean(thread, collector); });
+    return array_of(thread, *type, managers, [&](Manager manager) { return manager_bean(thread, manager); });
   });
 }
 
-// Outside the heap, metadata and the VM's tables come from the C library's allocator.
 jobject memory_usage(JNIEnv* env, jboolean of_heap) {
   return in_vm<jobject>(env, [&](Thread& thread) {
     if (of_heap) return new_usage(thread, heap_usage());
-    const os::NativeMemory native = os::native_memory();
-    return new_usage(thread, {0, native.used, native.held, static_cast<size_t>(kUndefined)});
+    const size_t used = non_heap_usage(kMetadata).used + non_heap_usage(kCode).used;
+    return new_usage(thread, {0, used, used, static_cast<size_t>(kUndefined)});
   });
 }
 
 jobject pool_usage(JNIEnv* env, jobject pool) {
-  return usage_of_pool(env, pool, [](Pool which) { return gc::pool_usages()[which]; });
+  return usage_of_pool(env, pool, [](gc::Pool which) { return gc::pool_usages()[which]; });
 }
 
 jobject pool_peak_usage(JNIEnv* env, jobject pool) { return usage_of_pool(env, pool, gc::peak_usage); }
 
 jobject pool_usage_after_collection(JNIEnv* env, jobject pool) {
-  return usage_of_pool(env, pool, [](Pool which) {
+  if (!in_vm<bool>(env, [&](Thread& /*thread*/) { return is_in_heap(key_of<Pool>(pool, pool_beans)); })) return nullptr;
+  return usage_of_pool(env, pool, [](gc::Pool which) {
     const gc::CollectionRecord young = gc::collector_statistics(Collector::Young).last;
     const gc::CollectionRecord full = gc::collector_statistics(Collector::Full).last;
     // Only a full collection frees anything in the old generation.
@@ -174,7 +208,10 @@ jobject pool_usage_after_collection(JNIEnv* env, jobject pool) {
   });
 }
 
-void reset_pool_peak(jobject pool) { gc::reset_peak_usage(key_of<Pool>(pool, pool_beans)); }
+void reset_pool_peak(jobject bean) {
+  const Pool pool = key_of<Pool>(bean, pool_beans);
+  if (is_in_heap(pool)) gc::reset_peak_usage(gc::Pool{pool});
+}
 
 jlong collection_count(jobject manager) { return static_cast<jlong>(statistics_of(manager).count); }
 
@@ -202,7 +239,7 @@ void report_last_collection(JNIEnv* env, jobject manager, CollectionReport* repo
 
 void enable_collection_notifications(JNIEnv* env, jobject manager, jboolean enabled) {
   in_vm(env, [&](Thread& thread) -> Result<void> {
-    is_notifying[key_of<size_t>(manager, collector_beans)] = enabled;
+    is_notifying[key_of<size_t>(manager, manager_beans)] = enabled;
     static const bool is_sender_running = os::start_thread(
         kMiB, [counts = std::array{gc::collector_statistics(Collector::Young).count,
                                    gc::collector_statistics(Collector::Full).count}] { send_notifications(counts); });

@@ -1,6 +1,5 @@
 #include "os/resources.h"
 
-#include <malloc.h>
 #include <sched.h>
 #include <unistd.h>
 
@@ -54,11 +53,6 @@ u64 memory_limit() { return std::min(physical_memory(), container_limits().memor
 bool is_containerized() {
   return container_limits().memory < physical_memory() ||
          container_limits().processors != ControlGroupLimits::kUnlimited;
-}
-
-NativeMemory native_memory() {
-  const struct mallinfo2 info = mallinfo2();
-  return {info.uordblks + info.hblkhd, info.arena + info.hblkhd};
 }
 
 }  // namespace dewar::os

@@ -34,6 +34,11 @@ class CodeSpace final : public RootSource {
     return start_ + std::exchange(used_, used_ + size);
   }
 
+  size_t used() {
+    const std::lock_guard lock(mutex_);
+    return used_;
+  }
+
   InstalledCode* owner_of(const u8* pc) const {
     return pc >= start_ && pc < start_ + capacity_ ? owners_[(pc - start_) / kGranule] : nullptr;
   }
@@ -71,6 +76,8 @@ class CodeSpace final : public RootSource {
 void create_code_space() { code_space.create(); }
 
 u8* allocate_code(size_t size) { return code_space.allocate(size, nullptr); }
+
+size_t allocated_code_bytes() { return code_space.used(); }
 
 InstalledCode* InstalledCode::containing(const u8* pc) { return code_space.owner_of(pc); }
 

@@ -38,5 +38,6 @@ class InstalledCode : Pinned {
 // Reserves the code space. Stubs go first.
 void create_code_space();
 u8* allocate_code(size_t size);
+size_t allocated_code_bytes();
 
 }  // namespace dewar

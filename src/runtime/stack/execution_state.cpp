@@ -30,20 +30,27 @@ bool in_critical_section(Thread& thread) {
 
 }  // namespace
 
+bool reserve_side_stack(Thread& thread, size_t java_size) {
+  java_size = align_up(std::max(java_size, kSmallestJavaStack), os::page_size());
+  u8* side_stack = os::map_memory(java_size + kSideStackSlack, os::Protection::ReadWrite);
+  if (side_stack == nullptr) return false;
+  thread.execution.side_stack = {reinterpret_cast<Slot*>(side_stack), (java_size + kSideStackSlack) / sizeof(Slot)};
+  thread.execution.side_stack_limit = reinterpret_cast<Slot*>(side_stack + java_size);
+  return true;
+}
+
 void create_execution_state(Thread& thread, u8* stack_low, u8* stack_high) {
   ExecutionState& state = thread.execution;
   const size_t whole = stack_high - stack_low;
   // A thread that native code made may have less than the usual reserve to give.
   const size_t reserve = std::min(kNativeStackReserve, whole * 3 / 4);
-  const size_t java_size = align_up(std::max(whole - reserve, kSmallestJavaStack), os::page_size());
-  u8* side_stack = os::map_memory(java_size + kSideStackSlack, os::Protection::ReadWrite);
-  if (side_stack == nullptr) fatal("out of native memory for a thread's stack");
+  if (state.side_stack.empty() && !reserve_side_stack(thread, whole - reserve))
+    fatal("out of native memory for a thread's stack");
 
   state.stubs = stubs.entries;
   state.thread = &thread;
-  state.side_stack = {reinterpret_cast<Slot*>(side_stack), (java_size + kSideStackSlack) / sizeof(Slot)};
-  state.side_stack_limit = reinterpret_cast<Slot*>(side_stack + java_size);
-  state.top_frame = reinterpret_cast<InterpreterFrame*>(side_stack);  // Zeroed memory is an empty boundary.
+  // Zeroed memory is an empty boundary.
+  state.top_frame = reinterpret_cast<InterpreterFrame*>(state.side_stack.data());
   state.native_stack_limit = bits_of_pointer(stack_low + reserve);
   state.native_stack_end = bits_of_pointer(stack_high);
   u64 limit = thread.stack_limit.load();

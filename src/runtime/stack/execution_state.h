@@ -48,6 +48,9 @@ struct ExecutionState {
 // What a machine stack needs beyond its Java size: room for the VM and native code below the limit.
 constexpr size_t kNativeStackReserve = 192 * kKiB;
 
+// For a thread that has not started, so that its starter can report a shortage. create_execution_state cannot.
+[[nodiscard]] bool reserve_side_stack(Thread& thread, size_t java_size);
+
 // Called by a thread on itself, before it runs Java and after it has for the last time. The machine stack is the
 // usable range, without its guard page. This also sets Thread::stack_limit.
 void create_execution_state(Thread& thread, u8* stack_low, u8* stack_high);

@@ -172,9 +172,11 @@ Result<void> start_java_thread(Thread& thread, Handle<> java_thread) {
   Thread& started = create_thread(&thread);
   link(started, java_thread.get());
   make_runnable(started);
-  if (os::start_thread(java_stack_size(java_thread.get()) + kNativeStackReserve,
-                       [&started] { run_java_thread(started); }))
-    return {};
+  const size_t stack_size = java_stack_size(java_thread.get());
+  if (reserve_side_stack(started, stack_size)) {
+    if (os::start_thread(stack_size + kNativeStackReserve, [&started] { run_java_thread(started); })) return {};
+    destroy_execution_state(started);
+  }
 
   count_end(started);
   set_status(java_thread.get(), ThreadStatus::New);

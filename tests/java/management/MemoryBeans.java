@@ -57,6 +57,9 @@ public class MemoryBeans {
         Expect.that(info.getGcInfo().getMemoryUsageAfterGc().get(pool("Old Gen").getName()).getUsed() > 10 << 20, "old");
         Expect.equal(0L, pool("Eden Space").getCollectionUsage().getUsed());
         Expect.that(pool("Survivor Space").isValid(), "survivors");
+        Expect.that(pool("Metaspace").getUsage().getUsed() > 1 << 20, "metadata");
+        Expect.equal(new String[] {"Metaspace Manager"}, pool("Metaspace").getMemoryManagerNames());
+        Expect.equal(null, pool("Metaspace").getCollectionUsage());
 
         MemoryUsage heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage();
         Expect.that(heap.getUsed() > 10 << 20, "used");
