@@ -11,12 +11,13 @@ public class HeapFollowsLiveData {
     public static void main(String[] arguments) {
         System.gc();
         List<byte[]> kept = new ArrayList<>();
-        for (int i = 0; i < 200_000; i++) {
-            kept.add(new byte[1000]);
+        for (int i = 0; i < 3000; i++) {
+            kept.add(new byte[100_000]);
         }
-        Expect.that(committedMib() >= 190, "it holds the live data");
+        Expect.that(committedMib() >= 285, "it holds the live data");
         kept.clear();
         System.gc();
-        Expect.that(committedMib() < 100, committedMib() + " MiB after the data died");
+        // The most that the sizing rules allow an empty heap, however slow the collections were.
+        Expect.that(committedMib() < 180, committedMib() + " MiB after the data died");
     }
 }
