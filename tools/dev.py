@@ -4,6 +4,7 @@
   test [options] [names]   run the tests; --help lists the options
   build [targets]          leave a JDK-shaped folder in build/jdk; any other CMake targets are built too
   bench [options] [names]  time real programs beside HotSpot; `bench kernels` and `bench platform` time parts
+  package                  make a self-contained tarball and a .deb in build/packages
   lint [checks or files]   check format, layering, clang-tidy's rules and the Python sources
 
 Each installs what it lacks and builds first. DEWAR_JDK names the JDK 25 to take the class library from.
@@ -17,6 +18,7 @@ from typing import NoReturn
 
 from build import build
 from lint import lint
+from package import make as make_packages
 from project import BUILD, IMAGE, JAVA, ROOT, run_step
 
 EXAMPLE = ROOT / "examples" / "Welcome.java"
@@ -54,7 +56,12 @@ def bench(*arguments: str) -> None:
     _become(*workloads, "time", "--jdk", IMAGE, *reference, *arguments)
 
 
-COMMANDS: dict[str, Callable[..., object]] = {"run": run, "test": test, "build": build, "bench": bench, "lint": lint}
+def package() -> None:
+    print(*make_packages(build()), sep="\n")
+
+
+COMMANDS: dict[str, Callable[..., object]] = {
+    "package": package, "run": run, "test": test, "build": build, "bench": bench, "lint": lint}
 
 
 def main(command: str = "help", *arguments: str) -> None:

@@ -1,12 +1,13 @@
 """Assembles build/jdk: a JDK's files without HotSpot, around Dewar's lib/server/libjvm.so."""
 
+import hashlib
 import re
 import shutil
 import subprocess
 from pathlib import Path
 
 from jdk import IMAGE_STAMP
-from project import IMAGE
+from project import IMAGE, ROOT
 
 # HotSpot, its archives, and what only works with it. The jmods contain another copy of it.
 LEFT_OUT = {"lib/server", "lib/client", "lib/minimal", "lib/zero", "lib/libjsig.so", "lib/libsaproc.so", "lib/jvm.cfg",
@@ -44,7 +45,8 @@ def _link_outside_libraries(source: Path) -> None:
 
 def assemble(source: Path) -> None:
     stamp = IMAGE / IMAGE_STAMP
-    identity = f"{source}\n{(source / 'release').read_text()}"
+    recipe = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()
+    identity = f"{recipe}\n{hashlib.sha256(bytes(source)).hexdigest()}\n{(source / 'release').read_text()}"
     if stamp.exists() and stamp.read_text() == identity:
         return
     if IMAGE.exists():
@@ -52,6 +54,8 @@ def assemble(source: Path) -> None:
     IMAGE.mkdir(parents=True)
     _add_entries(source, source)
     _link_outside_libraries(source)
+    for tool in ("jlink", "jpackage"):
+        shutil.copy2(ROOT / "tools/refuse_linking.sh", IMAGE / "bin" / tool)
     (IMAGE / "lib/server").mkdir()
     (IMAGE / "lib/jvm.cfg").write_text("-server KNOWN\n-client IGNORE\n")
     stamp.write_text(identity)

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "base/flags.h"
+#include "base/log.h"
 #include "gc/compact.h"
 #include "gc/scavenge.h"
 #include "gc/space.h"
@@ -42,12 +43,10 @@ void resize(Collection collection, Pause pause) {
 void print(const CollectionRecord& record, bool is_young) {
   const auto mebibytes = [](size_t bytes) { return static_cast<double>(bytes) / kMiB; };
   const u64 number = collector_statistics(Collector::Young).count + collector_statistics(Collector::Full).count - 1;
-  std::printf("[%.3fs][info][gc] GC(%llu) Pause %s (%s) %.0fM->%.0fM(%.0fM) %.3fms\n",
-              static_cast<double>(record.pause.end) / os::kNanosPerSecond, static_cast<unsigned long long>(number),
-              is_young ? "Young" : "Full", record.cause, mebibytes(total_of(record.before).used),
-              mebibytes(total_of(record.after).used), mebibytes(total_of(record.after).committed),
-              static_cast<double>(record.pause.end - record.pause.start) / os::kNanosPerMilli);
-  std::fflush(stdout);
+  log_line(LogTopic::Gc, "GC(%llu) Pause %s (%s) %.0fM->%.0fM(%.0fM) %.3fms", static_cast<unsigned long long>(number),
+           is_young ? "Young" : "Full", record.cause, mebibytes(total_of(record.before).used),
+           mebibytes(total_of(record.after).used), mebibytes(total_of(record.after).committed),
+           static_cast<double>(record.pause.end - record.pause.start) / os::kNanosPerMilli);
 }
 
 }  // namespace

@@ -122,6 +122,9 @@ Thrown raise_stack_overflow(Thread& thread) { return raise_without_java(thread, 
 Thrown raise_out_of_memory(Thread& thread, const char* message) {
   if (message == nullptr || std::string_view(message) != kHeapExhausted)
     return raise_without_java(thread, *lib::OutOfMemoryError, message);
+  static std::atomic_flag has_been_exhausted;
+  if (flags::HeapDumpOnOutOfMemoryError && !has_been_exhausted.test_and_set())
+    std::fprintf(stderr, "java.lang.OutOfMemoryError: %s\nDewar cannot write heap dumps\n", message);
   if (flags::ExitOnOutOfMemoryError) {
     constexpr int kStatus = 3;
     std::printf("Terminating due to java.lang.OutOfMemoryError: %s\n", message);

@@ -29,8 +29,8 @@ Result<void> report_value(Thread& thread, FlagReport& report, T value) {
 Result<void> report_flag(Thread& thread, FlagReport& report, const Flag& flag) {
   report.name = static_cast<jstring>(new_local(thread, TRY(new_string(thread, flag.name))));
   report.is_external = true;
-  // Where a changed value came from is not recorded.
-  report.origin = flag.has_default_value() ? FlagReport::Origin::Default : FlagReport::Origin::Other;
+  using enum FlagReport::Origin;
+  report.origin = flag.is_given() ? CommandLine : flag.has_default_value() ? Default : Ergonomic;
   return std::visit([&](auto* variable) { return report_value(thread, report, *variable); }, flag.variable);
 }
 

@@ -54,7 +54,7 @@ jobjectArray find_deadlocks(JNIEnv* env, jboolean monitors_only);
 // flags.cpp
 struct FlagReport {
   enum class Type : jint { Boolean = 1, Text, Integer, Real };
-  enum class Origin : jint { Default = 1, Other = 99 };
+  enum class Origin : jint { Default = 1, CommandLine = 2, Ergonomic = 6 };
 
   jstring name;
   jvalue value;

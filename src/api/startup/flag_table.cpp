@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
+#include <vector>
 
 #include "base/text.h"
 
@@ -18,12 +19,20 @@ bool is_same(T value, T other) {
   return value == other;
 }
 
+template <typename T, T Value>
+T fixed_value = Value;
+
 constexpr Flag kFlags[] = {
+#define FIXED_FLAG(type, name, value, description) \
+  {#name, description, &fixed_value<flags::type, value>, [] { return true; }, true},
 #define FLAG(type, name, initial, description) \
   {#name, description, &flags::name, [] { return is_same<flags::type>(flags::name, initial); }},
 #include "base/flags.def"
 #undef FLAG
+#undef FIXED_FLAG
 };
+
+[[clang::no_destroy]] std::vector<std::string_view> given_flags;
 
 bool parse(std::string_view text, flags::Boolean& value) {
   value = text == "true";
@@ -63,11 +72,18 @@ std::string to_text(std::integral auto value) { return std::to_string(value); }
 
 }  // namespace
 
+void note_given_flags() {
+  for (const Flag& flag : kFlags)
+    if (!flag.has_default_value()) given_flags.push_back(flag.name);
+}
+
+bool Flag::is_given() const { return std::ranges::count(given_flags, name) != 0; }
+
 bool Flag::set(std::string_view text) const {
   const auto set_if_valid = [&](auto* destination) {
     auto value = *destination;
     const bool is_valid = parse(text, value);
-    if (is_valid) *destination = value;
+    if (is_valid && !is_fixed) *destination = value;
     return is_valid;
   };
   return std::visit(set_if_valid, variable);
@@ -78,6 +94,19 @@ std::string Flag::value_text() const {
 }
 
 std::span<const Flag> all_flags() { return kFlags; }
+
+void print_flags() {
+  constexpr const char* kTypeNames[] = {"bool", "intx", "size_t", "double", "ccstr"};
+  std::vector<Flag> sorted(std::begin(kFlags), std::end(kFlags));
+  std::ranges::sort(sorted, {}, [](const Flag& flag) { return std::string_view(flag.name); });
+  std::printf("[Global flags]\n");
+  for (const Flag& flag : sorted) {
+    const char* origin = flag.is_given() ? "command line" : flag.has_default_value() ? "default" : "ergonomic";
+    std::printf("%9s %-40s = %-30s %20s {%s}\n", kTypeNames[flag.variable.index()], flag.name,
+                flag.value_text().c_str(), "{product}", origin);
+  }
+  std::fflush(stdout);
+}
 
 const Flag* find_flag(std::string_view name) {
   const Flag* flag = std::ranges::find(kFlags, name, &Flag::name);

@@ -74,12 +74,6 @@ void add_system_properties() {
   if (!options().boot_append_path.empty()) properties["jdk.boot.class.path.append"] = options().boot_append_path;
 }
 
-void print_flags() {
-  for (const Flag& flag : all_flags())
-    std::printf("%-28s = %-12s %s\n", flag.name, flag.value_text().c_str(), flag.description);
-  std::fflush(stdout);
-}
-
 std::string open_java_library() {
   java_library = os::open_library(jdk_library_path("java").c_str());
   return java_library != nullptr ? "" : std::string("Unable to load native library: ") + os::library_error();

@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <cctype>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
 #include <span>
 #include <utility>
 
 #include "api/startup/flag_table.h"
 #include "api/startup/hotspot_flags.h"
+#include "api/startup/log_options.h"
 #include "base/text.h"
 #include "os/paths.h"
 #include "runtime/classes/options.h"
@@ -188,9 +192,9 @@ Outcome apply_shorthand(std::string_view option) {
       {"--enable-preview", &flags::EnablePreview, true},
       {"-verbose", &flags::PrintClassLoading, true},
       {"-verbose:class", &flags::PrintClassLoading, true},
-      {"-Xlog:class+load", &flags::PrintClassLoading, true},
+
       {"-verbose:gc", &flags::PrintGC, true},
-      {"-Xlog:gc", &flags::PrintGC, true},
+
   };
   Outcome outcome;
   for (const Shorthand& shorthand : kShorthands) {
@@ -212,10 +216,9 @@ Outcome apply_foreign_option(std::string_view option) {
   if (is_one_of({"-javaagent:", "-agentlib:", "-agentpath:", "-Xrunjdwp:", "-Xshare:dump", "--finalization=disabled"}))
     return "Dewar does not implement " + std::string(option) + " yet";
   if (is_one_of({"-Xshare:auto", "-Xshare:off", "-Xshare:on", "-Xnoclassgc", "-Xdebug", "-Xverify",
-                 "-Xverify:", "-Xlog:disable", "--finalization=enabled"}))
+                 "-Xverify:", "--finalization=enabled"}))
     return Error();
-  if (is_one_of(
-          {"-Xlog", "-Xlog:", "-Xloggc:", "-Xcheck:jni", "-verbose:jni", "-verbose:module", "--illegal-access"})) {
+  if (is_one_of({"-Xcheck:jni", "-verbose:jni", "-verbose:module", "--illegal-access"})) {
     warn("Ignoring " + std::string(option) + ", which is not supported");
     return Error();
   }
@@ -224,7 +227,7 @@ Outcome apply_foreign_option(std::string_view option) {
 
 Error apply_option(std::string_view option, bool ignores_unknown) {
   for (const auto handler : {apply_property, apply_flag, apply_library_option, apply_shorthand, apply_size,
-                             apply_assertions, apply_boot_path, apply_foreign_option}) {
+                             apply_assertions, apply_boot_path, apply_log_option, apply_foreign_option}) {
     if (Outcome outcome = handler(option)) return *outcome;
   }
   // The invocation API's ignoreUnrecognized covers only the prefixes that are kept for a particular VM.
@@ -238,6 +241,27 @@ Error add_from_environment(const char* variable, std::vector<std::string>& all) 
   if (text == nullptr || *text == '\0') return {};
   std::fprintf(stderr, "Picked up %s: %s\n", variable, text);
   return split_options(text, all) ? Error() : "Unmatched quote in " + std::string(variable);
+}
+
+// Puts the words of each -XX:VMOptionsFile in its place.
+Error expand_options_files(std::vector<std::string>& all) {
+  constexpr std::string_view kPrefix = "-XX:VMOptionsFile=";
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  for (size_t index = all.size(); index-- > 0;) {
+    const auto path = after(kPrefix, all[index]);
+    if (!path) continue;
+    std::error_code error;
+    std::ifstream file(*path, std::ios::binary);
+    if (!file || std::filesystem::is_directory(*path, error)) return "Could not open options file '" + *path + "'";
+    const std::string text(std::istreambuf_iterator(file), {});
+    std::vector<std::string> words;
+    if (text.contains('\0')) return "The options file '" + *path + "' is not plain text; save it as UTF-8";
+    if (!split_options(after(kByteOrderMark, text).value_or(text), words)) return "Unmatched quote in " + *path;
+    if (std::ranges::any_of(words, [&](const std::string& word) { return word.starts_with(kPrefix); }))
+      return "A VM options file may not refer to a VM options file: " + *path;
+    all.insert(all.erase(all.begin() + static_cast<std::ptrdiff_t>(index)), words.begin(), words.end());
+  }
+  return {};
 }
 
 bool take_hook(const JavaVMOption& option) {
@@ -309,6 +333,8 @@ std::string parse_options(const JavaVMInitArgs& arguments) {
     if (!take_hook(option)) all.emplace_back(option.optionString);
   if (Error error = add_from_environment("_JAVA_OPTIONS", all); !error.empty()) return error;
 
+  if (Error error = expand_options_files(all); !error.empty()) return error;
+
   // This one covers the options before it too.
   flags::IgnoreUnrecognizedVMOptions = std::ranges::count(all, "-XX:+IgnoreUnrecognizedVMOptions") != 0;
   const i64 default_stack_size = flags::ThreadStackSize;
@@ -317,6 +343,7 @@ std::string parse_options(const JavaVMInitArgs& arguments) {
     if (!is_from_launcher(option)) options().arguments.push_back(option);
   }
   if (flags::ThreadStackSize == 0) flags::ThreadStackSize = default_stack_size;
+  note_given_flags();
   return check_ranges();
 }
 

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "base/flags.h"
+#include "base/log.h"
 #include "classfile/names.h"
 #include "object/class_definition.h"
 #include "object/library.h"
@@ -128,9 +129,8 @@ class Definer {
     }
     loader_.add_defined_class(type);
     if (flags::PrintClassLoading) {
-      std::printf("[info][class,load] %s source: %s\n", type.external_name().c_str(),
-                  request_.source != nullptr ? request_.source : "__JVM_DefineClass__");
-      std::fflush(stdout);
+      log_line(LogTopic::ClassLoad, "%s source: %s", type.external_name().c_str(),
+               request_.source != nullptr ? request_.source : "__JVM_DefineClass__");
     }
     return &type;
   }

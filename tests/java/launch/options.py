@@ -73,7 +73,41 @@ def test_options_that_the_library_acts_on(context: Context) -> None:
 @default_configuration_only
 def test_every_flag_is_documented(context: Context) -> None:
     page = (Path(__file__).resolve().parents[3] / "docs/options.md").read_text(encoding="utf-8")
-    names = [line.split()[0] for line in context.java("-XX:+PrintFlagsFinal", "Report").succeeded().splitlines()]
+    names = [line.split()[1] for line in context.java("-XX:+PrintFlagsFinal", "Report").succeeded().splitlines()[1:]]
     require("MaxHeapSize" in names, f"the flags are not listed: {names}")
     missing = [name for name in names if f"| `{name}` |" not in page]
     require(not missing, f"docs/options.md lacks {missing}")
+
+
+@default_configuration_only
+def test_flags_are_printed_in_hotspots_columns(context: Context) -> None:
+    output = context.java("-XX:+PrintFlagsFinal", "-Xmx64m", "-XX:+UseG1GC", "-XX:-UseCompressedOops", "Report").stdout
+    for row in ("   size_t MaxHeapSize" + " " * 30 + "= 67108864" + " " * 34 + "{product} {command line}",
+                "     bool UseG1GC" + " " * 34 + "= false", "     bool UseCompressedOops" + " " * 24 + "= true"):
+        require(row in output, f"no {row!r} in {output}")
+
+
+@default_configuration_only
+def test_options_file_as_people_save_it(context: Context) -> None:
+    file = context.work / "my options é.txt"
+    option = f"-XX:VMOptionsFile={file}"
+    file.write_text('\ufeff-Da="two words"\r\n\r\n\t-Db=file -Dc=file  \r\n', encoding="utf-8")
+    context.java("-Db=before", option, "-Dc=after", "Report", "a", "b", "c",
+                 env={"LANG": "C", "LC_ALL": "C"}).expect("two words\nfile\nafter\n", silent=True)
+    for contents, message in [("-Da=1".encode("utf-16"), "save it as UTF-8"), (b"-Da='open", "Unmatched quote"),
+                              (f"'{option}'".encode(), "may not refer to")]:
+        file.write_bytes(contents)
+        result = context.java(option, "Report")
+        require(result.status == 1 and message in result.stderr, result.describe())
+
+
+@default_configuration_only
+def test_logs_go_to_rotated_files(context: Context) -> None:
+    context.java("-Xlog:gc*,safepoint:file=gc.log:time,tags", "-XX:StressGC=64", "Report",
+                 "java.specification.version").expect("25\n", silent=True)
+    require_text((context.work / "gc.log").read_text(), "the log", r"^\[\d{4}-[-\d]+T[:.\d]+[-+]\d{4}\]\[gc\] GC\(0\)")
+    context.java("-Xlog:class+load:loads::filecount=2,filesize=4k", "Report").expect("", silent=True)
+    require(sorted(path.name for path in context.work.glob("loads*")) == ["loads", "loads.0", "loads.1"], "rotation")
+    context.java("-Xlog:gc", "-Xlog:disable", "-Xlog:all=warning:stderr", "-XX:StressGC=64", "Report").expect("")
+    result = context.java("-Xlog:gc:absent/gc.log", "Report")
+    require(result.status == 1 and "absent/gc.log" in result.stderr, result.describe())
