@@ -30,12 +30,12 @@ Builtins::Builtins(const char* class_name, std::initializer_list<Builtin> builti
   groups().push_back({class_name, builtins});
 }
 
-BuiltinFunction find_builtin(const Method& method) {
+const Builtin* find_builtin(const Method& method) {
   if (method.holder->loader != &boot_loader()) return nullptr;
   for (const BuiltinGroup& group : groups()) {
     if (group.class_name != method.holder->name->view()) continue;
     for (const Builtin& builtin : group.builtins)
-      if (matches(builtin, method)) return builtin.function;
+      if (matches(builtin, method)) return &builtin;
   }
   return nullptr;
 }

@@ -23,6 +23,7 @@ struct Builtin {
   const char* name;
   const char* descriptor;  // Null if the name is enough.
   BuiltinFunction function;
+  bool may_have_stub = true;
 };
 
 // Registers a class's builtins, from a static initialiser.
@@ -31,7 +32,7 @@ struct Builtins {
 };
 
 // Null if the method has none.
-BuiltinFunction find_builtin(const Method& method);
+const Builtin* find_builtin(const Method& method);
 
 namespace builtin_detail {
 
@@ -83,6 +84,12 @@ template <auto Function>
 Builtin builtin(const char* name, const char* descriptor = nullptr) {
   return {name, descriptor,
           [](Thread& thread, Slot* arguments) { return builtin_detail::apply(Function, thread, arguments); }};
+}
+
+// For one that needs the interpreter's frame beneath it, however warm it gets.
+inline Builtin always_interpreted(Builtin builtin) {
+  builtin.may_have_stub = false;
+  return builtin;
 }
 
 // For a class whose natives are all builtins, which leaves its registerNatives with nothing to do.

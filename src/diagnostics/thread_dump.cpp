@@ -34,7 +34,7 @@ std::string format_frames(std::span<const BacktraceFrame> frames) {
 
 }  // namespace
 
-std::string format_stack(Thread& thread) { return format_frames(capture_backtrace(thread)); }
+std::string format_stack(Thread& thread) { return format_frames(capture_backtrace(thread, StackPart::Whole)); }
 
 std::string format_throwable(Ref<> throwable) {
   std::string text = throwable->type().external_name();

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "gc/blocks.h"
+#include "gc/roots.h"
 #include "object/library.h"
 
 namespace dewar::gc {
@@ -15,8 +16,10 @@ inline bool is_reference_class(const Class& type) {
 // These take the class apart from the object, whose header may be in use for forwarding.
 inline size_t size_of(Ref<> object, const Class& type) {
   if (type.is_array()) return Array::size_for(type.element_size, object.as<Array>()->length);
-  if (type.kind == ClassKind::Mirror) [[unlikely]]
-    return class_of_mirror(object).mirror_size;
+  if (type.kind == ClassKind::Instance) [[likely]]
+    return type.instance_size;
+  if (type.kind == ClassKind::Mirror) return class_of_mirror(object).mirror_size;
+  if (type.kind == ClassKind::StackChunk) return type.instance_size + lib::StackChunk_size.get(object) * sizeof(u64);
   return type.instance_size;
 }
 
@@ -39,6 +42,17 @@ struct Window {
   u8* high;
 };
 
+template <typename Bounds, typename Action>
+[[gnu::noinline]] void for_each_parked_slot(Ref<> chunk, Bounds bounds, Action action) {
+  VisitorOf visitor([&](Ref<>& slot) {
+    Ref<>* first = &slot;
+    Ref<>* last = first + 1;
+    bounds.clip(first, last);
+    if (first < last) action(slot);
+  });
+  if (lib::StackChunk_sp.get(chunk) != 0) visit_stack_chunk(chunk, visitor);
+}
+
 // Calls `strong(slot)` for each reference in the object, except that Reference.referent goes to `referent(slot)`.
 template <typename Bounds, typename Strong, typename Referent>
 [[gnu::always_inline]] inline void for_each_slot(Ref<> object, const Class& type, Bounds bounds, Strong strong,
@@ -60,6 +74,8 @@ template <typename Bounds, typename Strong, typename Referent>
     return;
   if (type.kind == ClassKind::Mirror) {
     visit_run(class_of_mirror(object).static_fields, strong);
+  } else if (type.kind == ClassKind::StackChunk) {
+    for_each_parked_slot(object, bounds, strong);
   } else if (is_reference_class(type)) {
     visit_run({lib::Reference_referent.offset, 1}, referent);
   }

@@ -38,6 +38,10 @@ class RootSource {
 
 void register_root_source(RootSource& source);
 
+// Visits the references in the frames of a chunk that is not empty. The runtime supplies it. Several workers may be in
+// one chunk at once.
+inline void (*visit_stack_chunk)(Ref<> chunk, RootVisitor& visitor) = nullptr;
+
 // Whether the next young collection may move the object. Valid on a slot that a visitor has just updated.
 bool is_young(Ref<> object);
 

@@ -175,6 +175,16 @@ void take_dirty_cards(Scavenger& scavenger, u8* start, size_t size) {
   }
 }
 
+// Frames can only be read from the top, so a window at a time would take quadratic time.
+void take_large_chunk(Scavenger& scavenger, BlockIndex block) {
+  const Ref<> chunk = object_at(start_of(block));
+  if (std::ranges::count(card_of(start_of(block)), card_of(start_of(block + blocks[block].run_length)), kDirtyCard) ==
+      0)
+    return;
+  clear_cards(block, blocks[block].run_length);
+  scavenger.push(chunk);
+}
+
 void prepare_block(Scavenger& scavenger, BlockIndex block, BlockKind kind) {
   const Ref<> first = object_at(start_of(block));
   if (kind == BlockKind::Young) {
@@ -185,6 +195,8 @@ void prepare_block(Scavenger& scavenger, BlockIndex block, BlockKind kind) {
     set_kind(block, BlockKind::LargeCondemned);
     blocks[block].large_age++;
     if (may_hold_references(first->type())) clear_cards(block, blocks[block].run_length);
+  } else if (first->type().kind == ClassKind::StackChunk) {
+    take_large_chunk(scavenger, block);
   } else if (may_hold_references(first->type())) {
     take_dirty_cards(scavenger, start_of(block), size_of(first, first->type()));
   }

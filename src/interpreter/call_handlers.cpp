@@ -85,7 +85,7 @@ HANDLER(method_entry) {
   }
   if (callee->access.is_synchronized()) {
     frame->lock = callee->access.is_static() ? callee->holder->mirror() : locals[0].ref();
-    monitor_enter(thread, frame->lock);
+    monitor_enter(thread, frame->lock, Blocking::MayUnmount);
   }
   NEXT(1);
 }

@@ -217,8 +217,8 @@ HANDLER(throw_object) {
 
 HANDLER(enter_monitor) {
   REQUIRE_NOT_NULL(sp[-1].ref());
-  save(thread, pc, sp, frame);
-  monitor_enter(thread, (--sp)->ref());
+  save(thread, pc, --sp, frame);
+  monitor_enter(thread, sp->ref(), Blocking::MayUnmount);
   NEXT(1);
 }
 

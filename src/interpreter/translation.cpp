@@ -99,7 +99,7 @@ Cell* translate(MethodBody& body) {
       allocate_metadata(*body.method->holder, link_count * sizeof(Link) + cell_count * sizeof(Cell)));
   Cell* cells = reinterpret_cast<Cell*>(link + link_count) + prefix;
 
-  set(cells + kEntryBci, Op::method_entry);
+  set(cells + kEntryBci, Op::method_entry, length_and_slots(1, 0));
   if (body.bytecode.empty()) set(cells, body_op(body.method->kind));
   for_each_instruction(body, [&](const Instruction& instruction) {
     Cell* cell = cells + instruction.bci();

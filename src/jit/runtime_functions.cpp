@@ -43,7 +43,7 @@ Result<Slot> perform(Thread& thread, RuntimeFunction function, const Slot* argum
     case NewFinalizable: return TRY(instantiate(thread, class_at(0)));
     case NewArray: return TRY(new_array(thread, class_at(0), arguments[1].as<i32>()));
     case NewMultiArray: return new_nested_arrays(thread, arguments);
-    case MonitorEnter: monitor_enter(thread, arguments[0].ref()); return Slot();
+    case MonitorEnter: monitor_enter(thread, arguments[0].ref(), Blocking::MayUnmount); return Slot();
     default: DEWAR_UNREACHABLE();
   }
 }

@@ -15,7 +15,8 @@ struct ClassDefinition;
 
 enum class ClassKind : u8 {
   Instance,
-  Mirror,  // java.lang.Class, whose instances end with the static fields of the class that they stand for.
+  Mirror,      // java.lang.Class, whose instances end with the static fields of the class that they stand for.
+  StackChunk,  // Its instances end with `size` words, of which the first `sp` hold parked frames.
   SoftReference,
   WeakReference,
   FinalReference,

@@ -6,7 +6,6 @@
 #include "object/library.h"
 #include "runtime/allocation.h"
 #include "runtime/classes/loading.h"
-#include "runtime/stack/java_frames.h"
 #include "runtime/strings.h"
 
 namespace dewar {
@@ -17,7 +16,7 @@ constexpr size_t kTypicalDepth = 96;
 
 // `skip` is asked about each frame until it first says no.
 template <typename Skip>
-Backtrace capture(Thread& thread, size_t limit, Skip skip) {
+Backtrace capture(Thread& thread, size_t limit, Skip skip, StackPart part = StackPart::CurrentThread) {
   struct {
     Backtrace frames;
     size_t limit;
@@ -25,12 +24,15 @@ Backtrace capture(Thread& thread, size_t limit, Skip skip) {
   } state{{}, limit, true};
   state.frames.reserve(kTypicalDepth);
   // With two captures, std::function does not allocate.
-  walk_java_frames(thread, [&state, &skip](const JavaFrame& frame) {
-    state.is_skipping = state.is_skipping && skip(frame.method());
-    if (!state.is_skipping && !is_hidden_frame(frame.method()))
-      state.frames.push_back({frame.body, static_cast<u16>(frame.bci)});
-    return state.frames.size() < state.limit;
-  });
+  walk_java_frames(
+      thread,
+      [&state, &skip](const JavaFrame& frame) {
+        state.is_skipping = state.is_skipping && skip(frame.method());
+        if (!state.is_skipping && !is_hidden_frame(frame.method()))
+          state.frames.push_back({frame.body, static_cast<u16>(frame.bci)});
+        return state.frames.size() < state.limit;
+      },
+      part);
   return std::move(state.frames);
 }
 
@@ -59,8 +61,8 @@ Result<Ref<>> name_of(Thread& thread, const Class& type) {
 
 bool is_hidden_frame(const Method& method) { return method.hints.has(Hints::kHidden) && !flags::ShowHiddenFrames; }
 
-Backtrace capture_backtrace(Thread& thread) {
-  return capture(thread, depth_limit(), [](const Method&) { return false; });
+Backtrace capture_backtrace(Thread& thread, StackPart part) {
+  return capture(thread, depth_limit(), [](const Method&) { return false; }, part);
 }
 
 Result<void> fill_in_stack_trace(Thread& thread, Handle<> throwable) {

@@ -7,6 +7,7 @@
 
 #include "object/class.h"
 #include "runtime/root.h"
+#include "runtime/stack/java_frames.h"
 
 namespace dewar {
 
@@ -21,7 +22,7 @@ using Backtrace = std::vector<BacktraceFrame>;
 bool is_hidden_frame(const Method& method);
 
 // The visible frames of the current thread or a stopped one, innermost first, up to MaxJavaStackTraceDepth.
-Backtrace capture_backtrace(Thread& thread);
+Backtrace capture_backtrace(Thread& thread, StackPart part);
 
 // Throwable.fillInStackTrace: the frames that are making the throwable are left out.
 Result<void> fill_in_stack_trace(Thread& thread, Handle<> throwable);

@@ -18,7 +18,7 @@ using Source = NativeCall::Source;
 
 // What Method::native_binding points to.
 struct Binding {
-  BuiltinFunction builtin;
+  const Builtin* builtin;
   std::atomic<void*> function;
   std::atomic<const u8*> stub;
 };
@@ -85,10 +85,10 @@ Result<bool> bind_native(Thread& thread, Method& method) {
 }
 
 bool compile_builtin(Method& method) {
-  const BuiltinFunction builtin = binding_of(method).builtin;
-  if (builtin == nullptr || method.access.is_synchronized()) return false;
+  const Builtin* builtin = binding_of(method).builtin;
+  if (builtin == nullptr || !builtin->may_have_stub || method.access.is_synchronized()) return false;
   NativeCall call = java_side_of(method);
-  call.function = reinterpret_cast<const void*>(builtin);
+  call.function = reinterpret_cast<const void*>(builtin->function);
   call.leaves_vm = false;
   call.returns_slot = true;
   call.add_argument(Source::Thread);
@@ -100,7 +100,7 @@ bool compile_builtin(Method& method) {
 
 Result<Slot> call_native(Thread& thread, Method& method, Slot* arguments) {
   Binding& binding = binding_of(method);
-  if (binding.builtin != nullptr) return binding.builtin(thread, arguments);
+  if (binding.builtin != nullptr) return binding.builtin->function(thread, arguments);
   const u8* stub = TRY(jni_stub(thread, method, binding));
   std::copy_n(arguments, method.argument_slots, thread.execution.arguments);
   const Slot result = stubs.call_java(thread, method, stub);

@@ -13,6 +13,10 @@ i32 hash_code(Thread& thread, Handle<> object) { return object ? identity_hash(t
 
 Result<Ref<>> clone_object(Thread& thread, Handle<> object) { return clone(thread, object); }
 
+Result<void> wait(Thread& thread, Handle<> object, i64 millis) {
+  return monitor_wait(thread, object, millis, Blocking::MayUnmount);
+}
+
 Result<void> notify(Thread& thread, Handle<> object) { return monitor_notify(thread, object.get(), false); }
 
 Result<void> notify_all(Thread& thread, Handle<> object) { return monitor_notify(thread, object.get(), true); }
@@ -28,7 +32,7 @@ const Builtins kObject("java/lang/Object", {
                                                builtin<clone_object>("clone"),
                                                builtin<notify>("notify"),
                                                builtin<notify_all>("notifyAll"),
-                                               builtin<monitor_wait>("wait0"),
+                                               always_interpreted(builtin<wait>("wait0")),
                                            });
 const Builtins kSystem("java/lang/System", {builtin<array_copy>("arraycopy"), builtin<hash_code>("identityHashCode")});
 

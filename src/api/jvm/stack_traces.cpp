@@ -6,8 +6,10 @@
 #include "runtime/classes/loading.h"
 #include "runtime/exceptions.h"
 #include "runtime/stack/java_frames.h"
+#include "runtime/stack/mount.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/status.h"
+#include "runtime/threads/virtual_threads.h"
 
 namespace dewar {
 namespace {
@@ -70,12 +72,20 @@ Ref<> latest_user_defined_loader(Thread& thread) {
   return found;
 }
 
-// Null if the thread is not alive.
+// Null if the thread is not alive, or is virtual and not running: the library then tries again, or walks its chunk.
 Result<Ref<ObjectArray>> stack_trace_of(Thread& thread, Handle<> java_thread) {
-  Thread* target = thread_running(java_thread.get());
-  Backtrace frames;
-  if (target == nullptr || !handshake(thread, *target, [&] { frames = capture_backtrace(*target); })) return nullptr;
-  return new_stack_trace(thread, frames);
+  const bool is_virtual = is_virtual_thread(java_thread.get());
+  Thread* target = is_virtual ? carrier_of(java_thread.get()) : thread_running(java_thread.get());
+  if (target == nullptr) return nullptr;
+  std::optional<Backtrace> frames;
+  handshake(thread, *target, [&] {
+    if (!is_virtual) {
+      frames = capture_backtrace(*target, StackPart::Carrier);
+    } else if (target->java_thread == java_thread.get() && virtual_thread_mount(target->execution) != nullptr) {
+      frames = capture_backtrace(*target, StackPart::CurrentThread);
+    }
+  });
+  return frames ? new_stack_trace(thread, *frames) : nullptr;
 }
 
 // All at one instant. A thread that is not alive has null.
@@ -85,7 +95,7 @@ Result<Ref<ObjectArray>> stack_traces_of(Thread& thread, Handle<ObjectArray> jav
   at_safepoint(thread, [&] {
     for (size_t i = 0; i < stacks.size(); ++i)
       if (Thread* target = java_threads->at(i) ? thread_running(java_threads->at(i)) : nullptr)
-        stacks[i] = capture_backtrace(*target);
+        stacks[i] = capture_backtrace(*target, StackPart::Carrier);
   });
   Class& trace_class = *TRY(array_class_of(thread, *lib::StackTraceElement));
   return array_of(thread, trace_class, stacks, [&](const std::optional<Backtrace>& frames) {

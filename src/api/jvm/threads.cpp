@@ -10,6 +10,7 @@
 #include "runtime/threads/monitors.h"
 #include "runtime/threads/parking.h"
 #include "runtime/threads/safepoint.h"
+#include "runtime/threads/virtual_threads.h"
 
 namespace dewar {
 namespace {
@@ -21,9 +22,8 @@ Ref<> current_thread(Thread& thread) { return thread.java_thread; }
 
 Ref<> current_carrier_thread(Thread& thread) { return thread.carrier_thread; }
 
-void set_current_thread(Thread& thread, Handle<> java_thread) {
-  thread.java_thread = java_thread.get();
-  thread.lock_owner_id = lib::Thread_tid.get(java_thread.get());
+void set_current_thread(Thread& thread, Handle<> /*carrier*/, Handle<> java_thread) {
+  switch_java_thread(thread, java_thread.get());
 }
 
 Result<bool> thread_holds_lock(Thread& thread, Handle<> object) {
@@ -64,6 +64,7 @@ Result<Ref<ObjectArray>> all_threads(Thread& thread) {
 const Builtins kThread("java/lang/Thread", {
                                                builtin<current_thread>("currentThread"),
                                                builtin<current_carrier_thread>("currentCarrierThread"),
+                                               builtin<set_current_thread>("setCurrentThread"),
                                                builtin<thread_holds_lock>("holdsLock"),
                                                builtin<scoped_value_cache>("scopedValueCache"),
                                                builtin<set_scoped_value_cache>("setScopedValueCache"),
@@ -107,7 +108,7 @@ JVM_EXPORT jobject JVM_CurrentCarrierThread(JNIEnv* env, jclass /*type*/) {
 }
 
 JVM_EXPORT void JVM_SetCurrentThread(JNIEnv* env, jobject /*carrier*/, jobject java_thread) {
-  in_vm(env, [&](Thread& thread) { set_current_thread(thread, handle_of(java_thread)); });
+  in_vm(env, [&](Thread& thread) { switch_java_thread(thread, handle_of(java_thread).get()); });
 }
 
 JVM_EXPORT jboolean JVM_HoldsLock(JNIEnv* env, jclass /*type*/, jobject object) {

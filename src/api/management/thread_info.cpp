@@ -101,7 +101,7 @@ Snapshot snapshot_of(Thread& target, const Request& request, const LockGraph& gr
       .blocked = target.blocked,
       .waited = target.waited,
   };
-  if (request.max_depth != 0) snapshot.frames = capture_backtrace(target);
+  if (request.max_depth != 0) snapshot.frames = capture_backtrace(target, StackPart::Carrier);
   if (request.max_depth > 0 && std::ssize(snapshot.frames) > request.max_depth)
     snapshot.frames.resize(request.max_depth);
   if (request.with_monitors)

@@ -31,6 +31,12 @@ Intrinsics::Expansion Intrinsics::find(const Method& method) {
       {"java/lang/Thread", "currentCarrierThread", &I::current_carrier_thread},
       {"java/lang/Thread", "onSpinWait", &I::spin_wait},
       {"java/lang/Thread", "ensureMaterializedForStackWalk", &I::keep_alive},
+      {"java/lang/Thread", "scopedValueCache", &I::scoped_value_cache},
+      {"java/lang/VirtualThread", "notifyJvmtiStart", &I::nothing},
+      {"java/lang/VirtualThread", "notifyJvmtiEnd", &I::nothing},
+      {"java/lang/VirtualThread", "notifyJvmtiMount", &I::nothing},
+      {"java/lang/VirtualThread", "notifyJvmtiUnmount", &I::nothing},
+      {"java/lang/VirtualThread", "notifyJvmtiDisableSuspend", &I::nothing},
       {"java/lang/ref/Reference", "refersTo0", &I::refers_to},
       {"java/lang/ref/PhantomReference", "refersTo0", &I::refers_to},
       {"java/lang/ref/Reference", "reachabilityFence", &I::keep_alive},
@@ -232,6 +238,12 @@ bool Intrinsics::current_thread() {
 bool Intrinsics::current_carrier_thread() {
   return give(from_thread(BasicType::Reference, offsetof(Thread, carrier_thread)));
 }
+
+bool Intrinsics::scoped_value_cache() {
+  return give(from_thread(BasicType::Reference, offsetof(Thread, scoped_value_cache)));
+}
+
+bool Intrinsics::nothing() { return give(nullptr); }
 
 bool Intrinsics::refers_to() {
   Node* referent = emit_.load(BasicType::Reference,

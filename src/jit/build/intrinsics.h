@@ -55,6 +55,8 @@ class Intrinsics {
   bool caller_class();
   bool current_thread();
   bool current_carrier_thread();
+  bool scoped_value_cache();
+  bool nothing();
   bool refers_to();
   bool keep_alive();
   bool spin_wait();

@@ -31,6 +31,7 @@ constexpr std::pair<std::string_view, u16> kAnnotationHints[] = {
 
 constexpr std::pair<std::string_view, ClassKind> kSpecialKinds[] = {
     {"java/lang/Class", ClassKind::Mirror},
+    {"jdk/internal/vm/StackChunk", ClassKind::StackChunk},
     {"java/lang/ref/SoftReference", ClassKind::SoftReference},
     {"java/lang/ref/WeakReference", ClassKind::WeakReference},
     {"java/lang/ref/FinalReference", ClassKind::FinalReference},

@@ -4,6 +4,13 @@
 #include "runtime/threads/safepoint.h"
 
 namespace dewar {
+namespace {
+
+u32 invalidations = 0;
+
+}  // namespace
+
+u32 invalidation_count() { return invalidations; }
 
 void retire(InstalledCode& code) {
   const u8* entry = code.entry();
@@ -12,6 +19,7 @@ void retire(InstalledCode& code) {
 
 void invalidate(Thread& thread, std::span<InstalledCode* const> codes) {
   at_safepoint(thread, [&] {
+    invalidations++;
     for (InstalledCode* code : codes) {
       code->is_invalid = true;
       retire(*code);

@@ -8,6 +8,9 @@ namespace dewar {
 // No call enters the code again, and each of its frames continues in the interpreter when control returns to it.
 void invalidate(Thread& thread, std::span<InstalledCode* const> codes);
 
+// How often that has happened. Parked frames are not marked until they are resumed, if it has since.
+u32 invalidation_count();
+
 // No call enters the code again; its frames carry on.
 void retire(InstalledCode& code);
 

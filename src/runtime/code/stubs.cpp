@@ -1,5 +1,7 @@
 #include "runtime/code/stubs.h"
 
+#include <cstring>
+
 #include "base/check.h"
 #include "runtime/code/addresses.h"
 #include "runtime/code/installed_code.h"
@@ -19,6 +21,7 @@ class StubGenerator {
   void generate() {
     entry_frame();
     continue_at();
+    resume_frames();
     activation();
     runtime_call();
     interface_dispatch();
@@ -57,20 +60,29 @@ class StubGenerator {
   }
 
   void entry_frame() {
-    const auto saved = [](u32 index) { return Address{kStackPointer, static_cast<i32>(8 * (index + 1))}; };
+    const auto saved = [](u32 index) {
+      return Address{kStackPointer, static_cast<i32>(sizeof(EntryFrame) + 8 * index)};
+    };
+    const Address exit_sp{kStackPointer, offsetof(EntryFrame, exit_sp)};
+    const Address previous{kStackPointer, offsetof(EntryFrame, previous)};
     publish(stubs.call_java);
     a_.enter_frame(Stubs::kEntrySize);
     for (u32 index = 0; index < std::size(kNativeCalleeSaved); ++index)
       a_.store(I64, saved(index), kNativeCalleeSaved[index]);
     establish_registers(kArgumentRegisters[0]);
     a_.load(I64, kTemporary, DEWAR_THREAD_FIELD(execution.exit_sp));
-    a_.store(I64, {kStackPointer}, kTemporary);
+    a_.store(I64, exit_sp, kTemporary);
+    a_.load(I64, kTemporary, DEWAR_THREAD_FIELD(execution.entry_frame));
+    a_.store(I64, previous, kTemporary);
+    a_.store(I64, DEWAR_THREAD_FIELD(execution.entry_frame), kStackPointer);
     a_.move(kTemporary, kArgumentRegisters[1]);
     a_.move(kSecondTemporary, kArgumentRegisters[2]);
     load_arguments();
     a_.call(kSecondTemporary);
     publish(stubs.entry_return);
-    a_.load(I64, kSecondTemporary, {kStackPointer});
+    a_.load(I64, kSecondTemporary, previous);
+    a_.store(I64, DEWAR_THREAD_FIELD(execution.entry_frame), kSecondTemporary);
+    a_.load(I64, kSecondTemporary, exit_sp);
     a_.store(I64, DEWAR_THREAD_FIELD(execution.exit_sp), kSecondTemporary);
     for (u32 index = 0; index < std::size(kNativeCalleeSaved); ++index)
       a_.load(I64, kNativeCalleeSaved[index], saved(index));
@@ -84,6 +96,19 @@ class StubGenerator {
     a_.move(kStackPointer, kArgumentRegisters[1]);
     a_.move_immediate(kTemporary, 0);
     a_.jump(kArgumentRegisters[2]);
+  }
+
+  void resume_frames() {
+    constexpr i32 kPadding = kStackAlignment - kReturnAddressSize;
+    publish(stubs.resume_frames);
+    a_.enter_frame(kPadding);
+    a_.binary(BinaryOp::Sub, I64, kStackPointer, kStackPointer, kArgumentRegisters[2]);
+    a_.load_address(kArgumentRegisters[0], {kStackPointer, kPadding});
+    a_.move_immediate(kTemporary, bits_of_pointer(&std::memcpy));
+    a_.call(kTemporary);
+    a_.move_immediate(kTemporary, 0);
+    a_.leave_frame(kPadding);
+    a_.return_to_caller();
   }
 
   void activation() {

@@ -1,6 +1,6 @@
 // The generated code that joins C++, the interpreter and compiled code. It makes three kinds of frame:
 //
-//   entry        C++ called Java. It saves the native registers and the thread's previous exit_sp.
+//   entry        C++ called Java. It saves the native registers and an EntryFrame.
 //   activation   The interpreter is running, or has called compiled code. Its Java frames are on the side stack.
 //   runtime call Compiled code called C++. It saves every register, where the collector and deoptimisation find them.
 //
@@ -63,12 +63,18 @@ struct Stubs {
   // The bytes between the stack pointer and the return address.
   static constexpr u32 kActivationSize = 8;
   static constexpr u32 kRuntimeCallSize = sizeof(SavedRegisters) + 8;
-  static constexpr u32 kEntrySize = 8 * (std::size(arch::kNativeCalleeSaved) | 1);
+  static constexpr u32 kEntrySize = sizeof(EntryFrame) + 8 * (std::size(arch::kNativeCalleeSaved) | 1);
+
+  bool is_in_activation(const u8* pc) const { return pc >= activation_start && pc <= activation_end; }
 
   // Calls `method` at `entry`, with ExecutionState::arguments.
   Slot (*call_java)(Thread& thread, Method& method, const u8* entry);
   // Abandons the C++ frames that are running.
   void (*continue_at)(Thread& thread, u8* sp, const u8* pc);
+
+  // An `entry` that makes parked frames the callee. It copies the bytes at argument 1, as many as argument 2 says, to
+  // below its own return address. They start with the top frame's return address, to which it returns 0.
+  const u8* resume_frames;
 
   StubEntries entries;
   const u8* deoptimize_later;  // Replaces a return address, which moves to the frame's original-pc slot.

@@ -10,6 +10,7 @@ namespace dewar {
 class Method;
 class Thread;
 struct InterpreterFrame;
+struct Mount;
 
 // Compiled code takes argument slot N in register N, or beyond the registers in ExecutionState::arguments[N].
 constexpr u32 kMaxArgumentSlots = 256;
@@ -21,6 +22,12 @@ struct StubEntries {
   const u8* dispatch_interface;
 };
 
+// What is at the stack pointer of an entry frame (runtime/code/stubs.h): the thread's state before it.
+struct EntryFrame {
+  u8* exit_sp;
+  EntryFrame* previous;
+};
+
 struct ExecutionState {
   StubEntries stubs;
   Thread* thread = nullptr;  // For generated code that needs its own thread as a value.
@@ -28,6 +35,8 @@ struct ExecutionState {
   // Where the stack pointer was when generated code last called C++. Null if the thread has no Java frames.
   u8* exit_sp = nullptr;
   InterpreterFrame* top_frame = nullptr;
+  EntryFrame* entry_frame = nullptr;  // The innermost,
+  Mount* mount = nullptr;             // and so is this.
 
   u8* locals_owner = nullptr;           // The exit_sp of the innermost native call that has used JNI.
   void** after_memory_fault = nullptr;  // See runtime/guarded_access.h.

@@ -7,7 +7,9 @@
 
 namespace dewar {
 
+class StackWalker;
 class Thread;
+struct Mount;
 
 struct JavaFrame {
   Method& method() const { return *body->method; }
@@ -17,8 +19,15 @@ struct JavaFrame {
   bool is_compiled;
 };
 
+using JavaFrameVisitor = std::function<bool(const JavaFrame&)>;
+
+// These differ only while a virtual thread is mounted. Each of the two Java threads has just its own frames.
+enum class StackPart : u8 { CurrentThread, Carrier, Whole };
+
 // From the innermost outward, until `visit` returns false. `thread` is the current thread or a stopped one.
 // It takes no lock and allocates nothing, and `visit` must not let objects move.
-void walk_java_frames(Thread& thread, const std::function<bool(const JavaFrame&)>& visit);
+void walk_java_frames(Thread& thread, const JavaFrameVisitor& visit, StackPart part = StackPart::CurrentThread);
+// From the walker's frame, as far as the `last` continuation goes, if that is not null.
+void walk_java_frames(StackWalker walker, const Mount* last, const JavaFrameVisitor& visit);
 
 }  // namespace dewar

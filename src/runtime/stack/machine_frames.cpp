@@ -2,6 +2,7 @@
 
 #include "base/check.h"
 #include "runtime/stack/java_frames.h"
+#include "runtime/stack/mount.h"
 #include "runtime/stack/reference_maps.h"
 #include "runtime/threads/thread.h"
 
@@ -40,7 +41,7 @@ void StackWalker::identify() {
     kind_ = Kind::End;
   } else if (return_address() == stubs.entry_return) {
     kind_ = Kind::Entry;
-  } else if (return_address() >= stubs.activation_start && return_address() <= stubs.activation_end) {
+  } else if (stubs.is_in_activation(return_address())) {
     kind_ = Kind::Activation;
   } else {
     kind_ = Kind::Compiled;
@@ -51,7 +52,7 @@ void StackWalker::identify() {
 
 void StackWalker::next() {
   if (kind_ == Kind::Entry) {
-    sp_ = *reinterpret_cast<u8**>(sp_);
+    sp_ = reinterpret_cast<EntryFrame*>(sp_)->exit_sp;
   } else if (kind_ == Kind::Activation) {
     while (!interpreted_->is_boundary()) interpreted_ = interpreted_->caller();
     interpreted_ = interpreted_->caller();
@@ -83,8 +84,15 @@ void visit_stack_roots(Thread& thread, RootVisitor& visitor) {
   visit_frame_roots(StackWalker(thread.execution), visitor);
 }
 
-void walk_java_frames(Thread& thread, const std::function<bool(const JavaFrame&)>& visit) {
-  for (StackWalker walker(thread.execution); !walker.done(); walker.next()) {
+void walk_java_frames(Thread& thread, const JavaFrameVisitor& visit, StackPart part) {
+  const Mount* mount = part != StackPart::Whole ? virtual_thread_mount(thread.execution) : nullptr;
+  if (mount != nullptr && part == StackPart::Carrier)
+    return walk_java_frames(StackWalker(mount->exit_sp, mount->top_frame), nullptr, visit);
+  walk_java_frames(StackWalker(thread.execution), mount, visit);
+}
+
+void walk_java_frames(StackWalker walker, const Mount* last, const JavaFrameVisitor& visit) {
+  for (; !walker.done() && (last == nullptr || walker.sp() < last->exit_sp); walker.next()) {
     if (walker.kind() == StackWalker::Kind::Activation) {
       for (InterpreterFrame* frame = walker.interpreted(); !frame->is_boundary(); frame = frame->caller())
         if (!visit({frame->body, bci_or_start(frame->bci()), false})) return;

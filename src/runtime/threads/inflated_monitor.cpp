@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/threads/status.h"
+#include "runtime/threads/unmounted_waiter.h"
 
 namespace dewar {
 namespace {
@@ -12,41 +13,15 @@ constexpr u32 kLeastSpinCredit = 2;
 
 }  // namespace
 
-struct Monitor::Waiter {
-  Thread& thread;
-  Waiter* previous = nullptr;
-  Waiter* next = nullptr;
-  bool is_notified = false;
-  std::atomic<bool> is_woken = false;  // It is in neither queue.
-};
-
-void Monitor::WaiterQueue::push(Waiter& waiter) {
-  waiter.previous = last_;
-  waiter.next = nullptr;
-  (last_ != nullptr ? last_->next : first_) = &waiter;
-  last_ = &waiter;
-}
-
-void Monitor::WaiterQueue::remove(Waiter& waiter) {
-  (waiter.previous != nullptr ? waiter.previous->next : first_) = waiter.next;
-  (waiter.next != nullptr ? waiter.next->previous : last_) = waiter.previous;
-}
-
-Monitor::Waiter* Monitor::WaiterQueue::pop() {
-  Waiter* waiter = first_;
-  if (waiter != nullptr) remove(*waiter);
-  return waiter;
-}
-
 void Monitor::start_as(bool is_fast_locked) {
   word_.store(is_fast_locked ? kLocked : kFree, std::memory_order_relaxed);
   owner_.store(is_fast_locked ? kUnknownOwner : kNoOwner, std::memory_order_relaxed);
 }
 
-void Monitor::adopt(Thread& thread, u32 depth) {
+void Monitor::adopt(Thread& thread, u64 depth) {
   owner_.store(thread.lock_owner_id, std::memory_order_relaxed);
   depth_ = depth;
-  thread.inflated_monitors_held++;
+  thread.inflated_lock_count += depth;
 }
 
 // The pauses between looks double, which leaves the owner its cache line. The number of looks follows how spinning
@@ -63,8 +38,8 @@ bool Monitor::spin_for_lock() {
   return locked;
 }
 
-void Monitor::lock_contended(Thread& thread) {
-  if (spin_for_lock()) return;
+void Monitor::lock_contended(Thread& thread, Blocking blocking) {
+  if (spin_for_lock() || (blocking == Blocking::MayUnmount && UnmountedWaiter::lock(thread, *this))) return;
   blocked_threads_++;
   {
     const StatusScope status(thread, ThreadStatus::Blocked, this);
@@ -77,17 +52,20 @@ void Monitor::lock_contended(Thread& thread) {
 void Monitor::release(Thread& thread) {
   Thread* successor = nullptr;
   if (Waiter* waiter = notified_.pop()) {
-    successor = &waiter->thread;
+    successor = waiter->thread;
     waiter->is_woken = true;
   }
-  thread.inflated_monitors_held--;
+  thread.inflated_lock_count -= depth_;
   owner_.store(kNoOwner, std::memory_order_relaxed);
-  if (word_.exchange(kFree) == kLockedWithSleepers) os::wake_one(&word_);
+  if (word_.exchange(kFree) == kLockedWithSleepers) {
+    if (blocked_threads_.load() > 0) os::wake_one(&word_);
+    if (unmounted_threads_.load() > 0) UnmountedWaiter::wake_one(*this);
+  }
   if (successor != nullptr) successor->wakeup.raise();
 }
 
 bool Monitor::wait(Thread& thread, os::Deadline deadline) {
-  Waiter waiter{thread};
+  Waiter waiter{.thread = &thread};
   const u64 depth = depth_;
   waiting_.push(waiter);
   blocked_threads_++;
@@ -101,6 +79,7 @@ bool Monitor::wait(Thread& thread, os::Deadline deadline) {
     }
   }
   enter(thread);
+  thread.inflated_lock_count += depth - 1;
   depth_ = depth;
   blocked_threads_--;
   // A notifier that came after the time-out may have marked the thread as blocked.
@@ -112,8 +91,12 @@ bool Monitor::wait(Thread& thread, os::Deadline deadline) {
 void Monitor::notify(bool all) {
   while (Waiter* waiter = waiting_.pop()) {
     waiter->is_notified = true;
-    notified_.push(*waiter);
-    set_status(waiter->thread.carrier_thread, ThreadStatus::Blocked);
+    if (waiter->unmounted != nullptr) {
+      waiter->unmounted->notify();
+    } else {
+      notified_.push(*waiter);
+      set_status(waiter->thread->carrier_thread, ThreadStatus::Blocked);
+    }
     if (!all) break;
   }
 }

@@ -37,12 +37,7 @@ Handle<> main_group;
 [[clang::no_destroy]] std::condition_variable counts_changed;
 ThreadCounts counts;
 
-bool is_virtual(Ref<> java_thread) {
-  return java_thread->type().name->view() == "java/lang/ThreadBuilders$BoundVirtualThread";
-}
-
 void count_start(Ref<> java_thread) {
-  if (is_virtual(java_thread)) return;
   const std::lock_guard guard(counts_lock);
   counts.started++;
   counts.live++;
@@ -53,7 +48,6 @@ void count_start(Ref<> java_thread) {
 void count_end(const Thread& thread) {
   const std::lock_guard guard(counts_lock);
   counts.bytes_allocated_by_ended += gc::allocated_bytes(thread.allocation_buffer, thread.allocation_history);
-  if (is_virtual(thread.carrier_thread)) return;
   counts.live--;
   counts.daemon -= is_daemon(thread.carrier_thread) ? 1 : 0;
   if (counts.live - counts.daemon <= 1) counts_changed.notify_all();
@@ -214,9 +208,7 @@ void reset_peak_thread_count() {
   counts.peak = counts.live;
 }
 
-bool is_visible_platform_thread(const Thread& thread) {
-  return status_of(thread.carrier_thread) != ThreadStatus::New && !is_virtual(thread.carrier_thread);
-}
+bool is_visible_platform_thread(const Thread& thread) { return status_of(thread.carrier_thread) != ThreadStatus::New; }
 
 void wait_for_non_daemon_threads(Thread& thread) {
   const u32 self = thread.carrier_thread && !is_daemon(thread.carrier_thread) ? 1 : 0;

@@ -47,8 +47,8 @@ struct ThreadCounts {
 ThreadCounts thread_counts();
 void reset_peak_thread_count();
 
-// False for the VM's own threads, for those that are starting or ending, and for those that carry a virtual thread for
-// its whole life. `thread` is the current thread or a stopped one.
+// False for the VM's own threads, and for those that are starting or ending. `thread` is the current thread or a
+// stopped one.
 bool is_visible_platform_thread(const Thread& thread);
 
 // Blocks until no other thread that is not a daemon is alive.

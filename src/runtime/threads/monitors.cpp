@@ -6,6 +6,7 @@
 #include "runtime/exceptions.h"
 #include "runtime/threads/monitor_table.h"
 #include "runtime/threads/status.h"
+#include "runtime/threads/unmounted_waiter.h"
 
 namespace dewar {
 namespace {
@@ -63,7 +64,7 @@ Thrown raise_not_owner(Thread& thread) {
 
 }  // namespace
 
-void monitor_enter(Thread& thread, Ref<> object) {
+void monitor_enter(Thread& thread, Ref<> object, Blocking blocking) {
   LockStack& stack = thread.lock_stack;
   if (lock_state(object) != header::kInflated) {
     // The outermost lock is the one that will be needed last.
@@ -73,7 +74,7 @@ void monitor_enter(Thread& thread, Ref<> object) {
       return;
     }
   }
-  inflated_monitor(thread, object).enter(thread);
+  inflated_monitor(thread, object).enter(thread, blocking);
 }
 
 bool monitor_exit(Thread& thread, Ref<> object) {
@@ -96,9 +97,11 @@ bool holds_lock(Thread& thread, Ref<> object) {
          (lock_state(object) == header::kInflated && monitor_of(object).is_owned_by(thread));
 }
 
-Result<void> monitor_wait(Thread& thread, Handle<> object, i64 timeout_millis) {
+Result<void> monitor_wait(Thread& thread, Handle<> object, i64 timeout_millis, Blocking blocking) {
   if (timeout_millis < 0) return raise(thread, exception::IllegalArgument, "timeout value is negative");
   if (!holds_lock(thread, object.get())) return raise_not_owner(thread);
+  if (blocking == Blocking::MayUnmount && !is_interrupted(thread))
+    UnmountedWaiter::wait(thread, inflated_monitor(thread, object.get()), timeout_millis);
   const os::Deadline deadline = timeout_millis > 0 ? os::Deadline::after_millis(timeout_millis) : os::Deadline{};
   // A thread that is both notified and interrupted returns normally, or the notification would be lost (JLS 17.2.4).
   const bool was_notified = !is_interrupted(thread) && inflated_monitor(thread, object.get()).wait(thread, deadline);
@@ -114,6 +117,10 @@ Result<void> monitor_notify(Thread& thread, Ref<> object, bool all) {
   return {};
 }
 
+void inflate_fast_locks(Thread& thread) {
+  while (thread.lock_stack.count > 0) inflated_monitor(thread, thread.lock_stack.entries[0]);
+}
+
 void release_all_monitors(Thread& thread) {
   std::vector<Ref<>> locked;
   for_each_locked_object(thread, [&](Ref<> object) { locked.push_back(object); });
@@ -125,7 +132,7 @@ void for_each_locked_object(Thread& owner, const std::function<void(Ref<>)>& act
   for (const Ref<> object : entries_of(owner.lock_stack)) {
     if (object != std::exchange(previous, object)) action(object);
   }
-  if (owner.inflated_monitors_held == 0) return;
+  if (owner.inflated_lock_count == 0) return;
   for_each_monitor([&](Monitor& monitor) {
     if (monitor.is_owned_by(owner)) action(monitor.object);
   });

@@ -11,15 +11,23 @@
 
 namespace dewar {
 
+// What a virtual thread does when it has to wait. Only a caller that Java called directly, and that has nothing left
+// to do, may let it unmount: the call then never returns, and its frame later goes on as if it had (continuations.h).
+enum class Blocking : u8 { KeepsCarrier, MayUnmount };
+
 // `object` is not null. Entering may block, and so let objects move.
-void monitor_enter(Thread& thread, Ref<> object);
+void monitor_enter(Thread& thread, Ref<> object, Blocking blocking = Blocking::KeepsCarrier);
 // False if the thread is not the owner. It never lets objects move.
 [[nodiscard]] bool monitor_exit(Thread& thread, Ref<> object);
 bool holds_lock(Thread& thread, Ref<> object);
 
-// Object.wait0, notify and notifyAll, with their exceptions.
-Result<void> monitor_wait(Thread& thread, Handle<> object, i64 timeout_millis);
+// Object.wait0, notify and notifyAll, with their exceptions. To unmount, the first needs an interpreted frame.
+Result<void> monitor_wait(Thread& thread, Handle<> object, i64 timeout_millis,
+                          Blocking blocking = Blocking::KeepsCarrier);
 Result<void> monitor_notify(Thread& thread, Ref<> object, bool all);
+
+// Empties the lock stack, into monitors that name their owner.
+void inflate_fast_locks(Thread& thread);
 
 // For a thread that is ending, and may still hold what it entered through JNI.
 void release_all_monitors(Thread& thread);

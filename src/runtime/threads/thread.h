@@ -89,8 +89,8 @@ class Thread : Pinned {
   u32 hash_state = 0;  // Of the generator of identity hashes.
   i32 os_id = 0;       // 0 until the thread runs.
 
-  i64 lock_owner_id = 0;  // The id of java_thread; negative and unique if it has none.
-  u32 inflated_monitors_held = 0;
+  i64 lock_owner_id = 0;               // The id of java_thread; negative and unique if it has none.
+  u64 inflated_lock_count = 0;         // How often it has entered the inflated monitors that it owns.
   Monitor* awaited_monitor = nullptr;  // The one that it is blocked on, or waiting in.
   Signal park_permit;
   Signal wakeup;  // Ends a sleep or a wait, for the thread to look at why.
