@@ -70,6 +70,8 @@ void log_deoptimization(const InstalledCode& code, const MethodBody& where, i32 
               format("deoptimized: %s in %s", kTrapNames[static_cast<u8>(trap)], name_of(where, bci).c_str()));
 }
 
+i64 total_compilation_nanos() { return static_cast<i64>(totals.nanos.load()); }
+
 }  // namespace jit
 
 void print_compiler_statistics() {

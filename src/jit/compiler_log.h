@@ -18,4 +18,6 @@ void log_note(u32 number, const MethodBody& body, i32 entry_bci, const char* wha
 
 void log_deoptimization(const InstalledCode& code, const MethodBody& where, i32 bci, Trap trap);
 
+i64 total_compilation_nanos();
+
 }  // namespace dewar::jit

@@ -104,10 +104,12 @@ void collect_fully(Thread& thread, const char* cause) {
   stop_and_collect(thread, [&] { run_collection(Collection::Full, cause); });
 }
 
-void wait_for_collection(Thread& thread) {
+void wait_for_collection(Thread& thread, os::Deadline deadline) {
   const SafeRegion safe(thread);
-  collection_ended.wait();
+  collection_ended.wait(deadline);
 }
+
+void end_wait_for_collection() { collection_ended.raise(); }
 
 void allow_stress_collections() { is_stress_allowed = true; }
 

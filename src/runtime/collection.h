@@ -8,8 +8,9 @@ namespace dewar {
 // A full collection, as for System.gc(). `cause` is for the log.
 void collect_fully(Thread& thread, const char* cause);
 
-// Blocks until there has been a collection since it last returned. One thread at most may use it.
-void wait_for_collection(Thread& thread);
+// Blocks until there has been a collection since it last returned, or until it is ended. One thread at most may use it.
+void wait_for_collection(Thread& thread, os::Deadline deadline);
+void end_wait_for_collection();
 
 // -XX:StressGC waits for this, which comes once the first classes have their mirrors.
 void allow_stress_collections();

@@ -44,8 +44,8 @@ def compile_area(reference: Path, area: Path, classes: Path) -> None:
         return
     shutil.rmtree(classes, ignore_errors=True)
     options = {option for source in sources for option in options_of(source)}
-    exports = [option for option in options if option.startswith("--add-exports=")]
-    _build(reference / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-g", "-parameters", "-encoding", "UTF-8", *exports,
+    modules = [option for option in options if option.startswith(("--add-exports=", "--add-modules="))]
+    _build(reference / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-g", "-parameters", "-encoding", "UTF-8", *modules,
            "-d", classes, *sources)
     stamp.write_text(digest)
 

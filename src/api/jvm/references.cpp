@@ -1,6 +1,7 @@
 // java.lang.ref. The collector runs only with the world stopped, so a referent needs no barrier to read or to clear.
 #include "api/builtins.h"
 #include "api/jni/handles.h"
+#include "runtime/classes/options.h"
 #include "runtime/collection.h"
 
 namespace dewar {
@@ -40,7 +41,7 @@ JVM_EXPORT jobject JVM_GetAndClearReferencePendingList(JNIEnv* env) {
 
 JVM_EXPORT void JVM_WaitForReferencePendingList(JNIEnv* env) { in_vm(env, wait_for_pending_references); }
 
-JVM_EXPORT jboolean JVM_IsFinalizationEnabled(JNIEnv* /*env*/) { return JNI_TRUE; }
+JVM_EXPORT jboolean JVM_IsFinalizationEnabled(JNIEnv* /*env*/) { return is_finalization_enabled; }
 
 // It feeds only HotSpot's statistics about finalisers.
 JVM_EXPORT void JVM_ReportFinalizationComplete(JNIEnv* /*env*/, jobject /*object*/) {}

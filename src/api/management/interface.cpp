@@ -4,6 +4,7 @@
 
 #include "base/flags.h"
 #include "gc/statistics.h"
+#include "jit/compiler_log.h"
 #include "os/identity.h"
 #include "runtime/classes/loading.h"
 #include "runtime/exceptions.h"
@@ -23,6 +24,7 @@ enum class Number : jint {
   ThreadsPeak = 5,
   ThreadsDaemon = 6,
   StartMillis = 7,
+  CompilationMillis = 8,
   CollectionMillis = 9,
   CollectionCount = 10,
   UptimeMillis = 11,
@@ -42,9 +44,10 @@ bool is_allocated_memory_enabled = true;
 jint version(JNIEnv* /*env*/) { return kVersion; }
 
 jint optional_support(JNIEnv* /*env*/, u32* features) {
-  constexpr u32 kContention = 1 << 2, kOwnCpuTime = 1 << 3, kOthersCpuTime = 1 << 4, kMonitorUsage = 1 << 5,
-                kSynchronizerUsage = 1 << 6, kAllocatedMemory = 1 << 7;
-  *features = kContention | kOwnCpuTime | kOthersCpuTime | kMonitorUsage | kSynchronizerUsage | kAllocatedMemory;
+  constexpr u32 kThresholds = 1 << 0, kCompilationTime = 1 << 1, kContention = 1 << 2, kOwnCpuTime = 1 << 3,
+                kOthersCpuTime = 1 << 4, kMonitorUsage = 1 << 5, kSynchronizerUsage = 1 << 6, kAllocatedMemory = 1 << 7;
+  *features = kThresholds | kCompilationTime | kContention | kOwnCpuTime | kOthersCpuTime | kMonitorUsage |
+              kSynchronizerUsage | kAllocatedMemory;
   return 0;
 }
 
@@ -58,6 +61,7 @@ Result<jlong> number_of(Thread& thread, jobject subject, Number number) {
     case Number::ThreadsDaemon: return thread_counts().daemon;
     case Number::StartMillis: return gc::heap_birth_millis();
     case Number::UptimeMillis: return gc::heap_age_nanos() / os::kNanosPerMilli;
+    case Number::CompilationMillis: return jit::total_compilation_nanos() / os::kNanosPerMilli;
     case Number::CollectionMillis: return collection_millis(subject);
     case Number::CollectionCount: return collection_count(subject);
     case Number::FlagCount: return flag_count();
@@ -158,8 +162,8 @@ JVM_EXPORT const void* JVM_GetManagement(jint wanted_version) {
       report_flags,
       unimplemented<"GetInternalThreadTimes">,
       reset_statistic,
-      unimplemented<"SetPoolSensor">,
-      unimplemented<"SetPoolThreshold">,
+      set_pool_sensor,
+      set_pool_threshold,
       pool_usage_after_collection,
       describe_collection_attributes,
       report_last_collection,

@@ -35,6 +35,11 @@ struct CollectionReport {
   jvalue* attributes;
 };
 void report_last_collection(JNIEnv* env, jobject manager, CollectionReport* report);
+
+// notifications.cpp
+enum class Threshold : jint { UsageHigh = 901, UsageLow, CollectionHigh, CollectionLow };
+void set_pool_sensor(JNIEnv* env, jobject pool, Threshold kind, jobject sensor);
+jlong set_pool_threshold(JNIEnv* env, jobject bean, Threshold kind, jlong bytes);
 void enable_collection_notifications(JNIEnv* env, jobject manager, jboolean enabled);
 
 // threads.cpp. An id of 0 is the current thread's, and a time or size of -1 says that no thread has the id.

@@ -3,28 +3,24 @@
 
 #include "api/jvm/object_arrays.h"
 #include "api/management/interface.h"
+#include "api/management/memory_beans.h"
 #include "base/flags.h"
 #include "gc/root_set.h"
 #include "gc/statistics.h"
 #include "gc/workers.h"
 #include "object/metadata_arena.h"
-#include "os/thread.h"
+#include "os/clock.h"
 #include "runtime/call.h"
 #include "runtime/classes/by_name.h"
 #include "runtime/code/installed_code.h"
-#include "runtime/collection.h"
 #include "runtime/exceptions.h"
 #include "runtime/strings.h"
-#include "runtime/threads/lifecycle.h"
 
 namespace dewar::management {
 namespace {
 
 using gc::Collector;
 
-// The heap's pools come first, numbered as the collector has them.
-enum Pool : u8 { kMetadata = gc::kPoolCount, kCode };
-constexpr Pool kPools[] = {Pool{gc::kEden}, Pool{gc::kSurvivors}, Pool{gc::kOld}, kMetadata, kCode};
 constexpr const char* kPoolNames[] = {"Dewar Eden Space", "Dewar Survivor Space", "Dewar Old Gen", "Metaspace",
                                       "CodeCache"};
 
@@ -33,15 +29,12 @@ enum Manager : u8 { kYoungCollector, kFullCollector, kMetadataManager, kCodeMana
 constexpr Manager kManagers[] = {kYoungCollector, kFullCollector, kMetadataManager, kCodeManager};
 constexpr const char* kManagerNames[] = {"Dewar Young Generation", "Dewar Old Generation", "Metaspace Manager",
                                          "CodeCacheManager"};
-constexpr Collector kCollectors[] = {Collector::Young, Collector::Full};
-constexpr const char* kCollectorActions[] = {"end of minor GC", "end of major GC"};
 constexpr i64 kUndefined = -1;
 
 [[clang::no_destroy]] std::mutex beans_lock;
 [[clang::no_destroy]] RootSet beans;
 Handle<> pool_beans[std::size(kPools)];
 Handle<> manager_beans[std::size(kManagers)];
-std::atomic<bool> is_notifying[std::size(kCollectors)];
 
 bool is_in_heap(Pool pool) { return pool < kMetadata; }
 
@@ -77,9 +70,11 @@ Result<Ref<>> pool_bean(Thread& thread, Pool pool) {
   return bean_in(pool_beans[pool], [&]() -> Result<Ref<>> {
     const Class* type = TRY(library_class(thread, "sun/management/MemoryPoolImpl"));
     const Root name(thread, TRY(new_string(thread, kPoolNames[pool])));
-    // Thresholds that are undefined tell the library that the pool supports none.
+    // A threshold starts as 0, or as undefined where it would mean nothing: the young pools are meant to fill up.
+    const i64 usage_threshold = pool >= Pool{gc::kOld} ? 0 : kUndefined;
+    const i64 collection_threshold = is_in_heap(pool) ? 0 : kUndefined;
     return construct(thread, library_method(*type, "<init>", "(Ljava/lang/String;ZJJ)V"),
-                     {name, is_in_heap(pool), kUndefined, kUndefined});
+                     {name, is_in_heap(pool), usage_threshold, collection_threshold});
   });
 }
 
@@ -100,25 +95,12 @@ Result<Ref<>> manager_bean(Thread& thread, Manager manager) {
   });
 }
 
-Result<Ref<>> new_usage(Thread& thread, const MemoryUsage& usage) {
-  const Class* type = TRY(library_class(thread, "java/lang/management/MemoryUsage"));
-  const auto number = [](size_t bytes) { return static_cast<i64>(bytes); };
-  return construct(thread, library_method(*type, "<init>", "(JJJJ)V"),
-                   {number(usage.initial), number(usage.used), number(usage.committed), number(usage.maximum)});
-}
-
-// `measure` is for the pools of the heap.
 template <typename Measure>
 jobject usage_of_pool(JNIEnv* env, jobject bean, Measure measure) {
-  return in_vm<jobject>(env, [&](Thread& thread) {
-    const Pool pool = key_of<Pool>(bean, pool_beans);
-    return new_usage(thread, is_in_heap(pool) ? measure(gc::Pool{pool}) : non_heap_usage(pool));
-  });
+  return in_vm<jobject>(env, [&](Thread& thread) { return new_usage(thread, measure(pool_of(bean))); });
 }
 
-gc::CollectorStatistics statistics_of(jobject manager) {
-  return gc::collector_statistics(key_of<Collector>(manager, manager_beans));
-}
+gc::CollectorStatistics statistics_of(jobject manager) { return gc::collector_statistics(collector_of(manager)); }
 
 Result<void> fill_usages(Thread& thread, Handle<ObjectArray> array, const gc::PoolUsages& usages) {
   for (const Pool pool : kPools) {
@@ -128,41 +110,36 @@ Result<void> fill_usages(Thread& thread, Handle<ObjectArray> array, const gc::Po
   return {};
 }
 
-Result<void> notify_of_collection(Thread& thread, size_t collector, const char* cause) {
-  const Handle<> bean = manager_beans[collector];
-  Method& last_info = library_method(bean->type(), "getLastGcInfo", "()Lcom/sun/management/GcInfo;");
-  Method& notify =
-      library_method(bean->type(), "createGCNotification",
-                     "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V");
-  const Root info(thread, TRY(call(thread, last_info, {bean.get()})).ref());
-  const Root name(thread, TRY(new_string(thread, kManagerNames[collector])));
-  const Root action(thread, TRY(new_string(thread, kCollectorActions[collector])));
-  const Ref<> why = TRY(new_string(thread, cause));
-  TRY(call(thread, notify, {bean.get(), os::wall_clock_millis(), name.get(), action.get(), why, info.get()}));
-  return {};
-}
-
-// Listeners hear of a collector's latest collection, so a slow one misses some rather than holding up a queue.
-void send_notifications(std::array<u64, std::size(kCollectors)> counts) {
-  Thread& thread = attach_current_thread();
-  bool is_bound = false;
-  {
-    const Root group(thread, system_thread_group());
-    is_bound = bind_attached_thread(thread, "Notification Thread", group, true).ok();
-  }
-  if (!is_bound) return detach_current_thread(thread);
-  while (true) {
-    wait_for_collection(thread);
-    for (size_t collector = 0; collector < counts.size(); collector++) {
-      const gc::CollectorStatistics statistics = gc::collector_statistics(kCollectors[collector]);
-      const bool is_news = std::exchange(counts[collector], statistics.count) != statistics.count;
-      if (is_news && is_notifying[collector] && !notify_of_collection(thread, collector, statistics.last.cause).ok())
-        take_exception(thread);
-    }
-  }
-}
-
 }  // namespace
+
+Pool pool_of(jobject bean) { return key_of<Pool>(bean, pool_beans); }
+
+Collector collector_of(jobject bean) { return key_of<Collector>(bean, manager_beans); }
+
+Handle<> bean_of(Collector collector) { return manager_beans[std::to_underlying(collector)]; }
+
+const char* name_of(Collector collector) { return kManagerNames[std::to_underlying(collector)]; }
+
+MemoryUsage current_usage(Pool pool) { return is_in_heap(pool) ? gc::pool_usages()[pool] : non_heap_usage(pool); }
+
+// Here and below, only a full collection frees anything in the old generation.
+MemoryUsage usage_after_collection(Pool pool) {
+  const gc::CollectionRecord young = gc::collector_statistics(Collector::Young).last;
+  const gc::CollectionRecord full = gc::collector_statistics(Collector::Full).last;
+  return (pool != Pool{gc::kOld} && young.pause.end > full.pause.end ? young : full).after[pool];
+}
+
+u64 collections_of(Pool pool) {
+  const u64 young = pool != Pool{gc::kOld} ? gc::collector_statistics(Collector::Young).count : 0;
+  return young + gc::collector_statistics(Collector::Full).count;
+}
+
+Result<Ref<>> new_usage(Thread& thread, const MemoryUsage& usage) {
+  const Class* type = TRY(library_class(thread, "java/lang/management/MemoryUsage"));
+  const auto number = [](size_t bytes) { return static_cast<i64>(bytes); };
+  return construct(thread, library_method(*type, "<init>", "(JJJJ)V"),
+                   {number(usage.initial), number(usage.used), number(usage.committed), number(usage.maximum)});
+}
 
 jobjectArray memory_pools(JNIEnv* env, jobject manager) {
   return in_vm<jobjectArray>(env, [&](Thread& thread) -> Result<Ref<ObjectArray>> {
@@ -177,8 +154,7 @@ jobjectArray memory_pools(JNIEnv* env, jobject manager) {
 jobjectArray memory_managers(JNIEnv* env, jobject pool) {
   return in_vm<jobjectArray>(env, [&](Thread& thread) -> Result<Ref<ObjectArray>> {
     std::vector managers(std::begin(kManagers), std::end(kManagers));
-    if (pool != nullptr)
-      std::erase_if(managers, [&](Manager manager) { return !manages(manager, key_of<Pool>(pool, pool_beans)); });
+    if (pool != nullptr) std::erase_if(managers, [&](Manager manager) { return !manages(manager, pool_of(pool)); });
     Class* type = TRY(library_class(thread, "java/lang/management/MemoryManagerMXBean"));
     return array_of(thread, *type, managers, [&](Manager manager) { return manager_bean(thread, manager); });
   });
@@ -192,24 +168,20 @@ jobject memory_usage(JNIEnv* env, jboolean of_heap) {
   });
 }
 
-jobject pool_usage(JNIEnv* env, jobject pool) {
-  return usage_of_pool(env, pool, [](gc::Pool which) { return gc::pool_usages()[which]; });
+jobject pool_usage(JNIEnv* env, jobject pool) { return usage_of_pool(env, pool, current_usage); }
+
+jobject pool_peak_usage(JNIEnv* env, jobject bean) {
+  return usage_of_pool(
+      env, bean, [](Pool pool) { return is_in_heap(pool) ? gc::peak_usage(gc::Pool{pool}) : non_heap_usage(pool); });
 }
 
-jobject pool_peak_usage(JNIEnv* env, jobject pool) { return usage_of_pool(env, pool, gc::peak_usage); }
-
 jobject pool_usage_after_collection(JNIEnv* env, jobject pool) {
-  if (!in_vm<bool>(env, [&](Thread& /*thread*/) { return is_in_heap(key_of<Pool>(pool, pool_beans)); })) return nullptr;
-  return usage_of_pool(env, pool, [](gc::Pool which) {
-    const gc::CollectionRecord young = gc::collector_statistics(Collector::Young).last;
-    const gc::CollectionRecord full = gc::collector_statistics(Collector::Full).last;
-    // Only a full collection frees anything in the old generation.
-    return (which != gc::kOld && young.pause.end > full.pause.end ? young : full).after[which];
-  });
+  if (!in_vm<bool>(env, [&](Thread& /*thread*/) { return is_in_heap(pool_of(pool)); })) return nullptr;
+  return usage_of_pool(env, pool, usage_after_collection);
 }
 
 void reset_pool_peak(jobject bean) {
-  const Pool pool = key_of<Pool>(bean, pool_beans);
+  const Pool pool = pool_of(bean);
   if (is_in_heap(pool)) gc::reset_peak_usage(gc::Pool{pool});
 }
 
@@ -233,17 +205,6 @@ void report_last_collection(JNIEnv* env, jobject manager, CollectionReport* repo
     report->start_millis = statistics.last.pause.start / os::kNanosPerMilli;
     report->end_millis = statistics.last.pause.end / os::kNanosPerMilli;
     report->attributes[0].i = static_cast<jint>(gc::worker_count());
-    return {};
-  });
-}
-
-void enable_collection_notifications(JNIEnv* env, jobject manager, jboolean enabled) {
-  in_vm(env, [&](Thread& thread) -> Result<void> {
-    is_notifying[key_of<size_t>(manager, manager_beans)] = enabled;
-    static const bool is_sender_running = os::start_thread(
-        kMiB, [counts = std::array{gc::collector_statistics(Collector::Young).count,
-                                   gc::collector_statistics(Collector::Full).count}] { send_notifications(counts); });
-    if (!is_sender_running) return raise(thread, exception::OutOfMemory, "unable to create the notification thread");
     return {};
   });
 }

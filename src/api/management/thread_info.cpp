@@ -4,6 +4,7 @@
 #include "api/jvm/object_arrays.h"
 #include "api/management/interface.h"
 #include "api/management/thread_lookup.h"
+#include "diagnostics/frame_locks.h"
 #include "gc/heap_walk.h"
 #include "runtime/backtrace.h"
 #include "runtime/classes/by_name.h"
@@ -18,7 +19,6 @@ namespace dewar::management {
 namespace {
 
 constexpr i32 kInNativeFlag = 0x400000;
-constexpr i32 kUnknownStackDepth = -1;
 
 // The locks of java.util.concurrent that record their owner.
 struct Synchronizers {
@@ -80,6 +80,7 @@ struct Snapshot {
   Delays waited;
   Backtrace frames;
   std::vector<Handle<>> monitors;
+  std::vector<i32> monitor_depths;
   std::vector<Handle<>> synchronizers;
 };
 
@@ -104,8 +105,11 @@ Snapshot snapshot_of(Thread& target, const Request& request, const LockGraph& gr
   if (request.max_depth != 0) snapshot.frames = capture_backtrace(target, StackPart::Carrier);
   if (request.max_depth > 0 && std::ssize(snapshot.frames) > request.max_depth)
     snapshot.frames.resize(request.max_depth);
-  if (request.with_monitors)
-    for_each_locked_object(target, [&](Ref<> object) { snapshot.monitors.push_back(kept.add(object)); });
+  if (!request.with_monitors) return snapshot;
+  for (const auto [object, depth] : locks_by_frame(target, StackPart::Carrier, snapshot.frames.size())) {
+    snapshot.monitors.push_back(kept.add(object));
+    snapshot.monitor_depths.push_back(depth);
+  }
   return snapshot;
 }
 
@@ -149,7 +153,7 @@ Result<Ref<>> new_thread_info(Thread& thread, const Class& type, const Snapshot&
   const Root synchronizers(thread, TRY(object_array(snapshot.synchronizers)));
   const Root depths(thread,
                     TRY(new_array(thread, primitive_array_class(BasicType::Int), monitors->length)).as<IntArray>());
-  std::ranges::fill(depths->elements(), kUnknownStackDepth);
+  std::ranges::copy(snapshot.monitor_depths, depths->elements().begin());
   Method& constructor = library_method(type, "<init>",
                                        "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ"
                                        "[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V");

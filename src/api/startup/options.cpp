@@ -63,6 +63,9 @@ Outcome apply_property(std::string_view option) {
   const auto definition = after("-D", option);
   if (!definition) return std::nullopt;
   const auto [name, value] = split_assignment(*definition);
+  const bool names_a_folder = !value.empty() && value != R"("")";
+  if ((name == "java.ext.dirs" || name == "java.endorsed.dirs") && names_a_folder)
+    return std::string(option) + " is not supported. Use the class path or --upgrade-module-path instead.";
   const auto reserves_name = [&](const LibraryOption& reserved) {
     return name.starts_with("jdk.module.") && name.starts_with(reserved.property);
   };
@@ -174,6 +177,14 @@ Outcome apply_boot_path(std::string_view option) {
   return Error();
 }
 
+Outcome apply_finalization(std::string_view option) {
+  const auto value = after("--finalization=", option);
+  if (!value) return std::nullopt;
+  is_finalization_enabled = *value == "enabled";
+  if (is_finalization_enabled || *value == "disabled") return Error();
+  return "Invalid finalization value '" + *value + "', must be 'disabled' or 'enabled'.";
+}
+
 Outcome apply_shorthand(std::string_view option) {
   struct Shorthand {
     const char* option;
@@ -213,10 +224,9 @@ Outcome apply_foreign_option(std::string_view option) {
     };
     return std::ranges::any_of(names, matches);
   };
-  if (is_one_of({"-javaagent:", "-agentlib:", "-agentpath:", "-Xrunjdwp:", "-Xshare:dump", "--finalization=disabled"}))
+  if (is_one_of({"-javaagent:", "-agentlib:", "-agentpath:", "-Xrunjdwp:", "-Xshare:dump"}))
     return "Dewar does not implement " + std::string(option) + " yet";
-  if (is_one_of({"-Xshare:auto", "-Xshare:off", "-Xshare:on", "-Xnoclassgc", "-Xdebug", "-Xverify",
-                 "-Xverify:", "--finalization=enabled"}))
+  if (is_one_of({"-Xshare:auto", "-Xshare:off", "-Xshare:on", "-Xnoclassgc", "-Xdebug", "-Xverify", "-Xverify:"}))
     return Error();
   if (is_one_of({"-Xcheck:jni", "-verbose:jni", "-verbose:module", "--illegal-access"})) {
     warn("Ignoring " + std::string(option) + ", which is not supported");
@@ -226,8 +236,9 @@ Outcome apply_foreign_option(std::string_view option) {
 }
 
 Error apply_option(std::string_view option, bool ignores_unknown) {
-  for (const auto handler : {apply_property, apply_flag, apply_library_option, apply_shorthand, apply_size,
-                             apply_assertions, apply_boot_path, apply_log_option, apply_foreign_option}) {
+  for (const auto handler :
+       {apply_property, apply_flag, apply_library_option, apply_shorthand, apply_size, apply_assertions,
+        apply_boot_path, apply_finalization, apply_log_option, apply_foreign_option}) {
     if (Outcome outcome = handler(option)) return *outcome;
   }
   // The invocation API's ignoreUnrecognized covers only the prefixes that are kept for a particular VM.

@@ -11,6 +11,7 @@
 #include "object/virtual_table.h"
 #include "runtime/classes/class_loader.h"
 #include "runtime/classes/library_classes.h"
+#include "runtime/classes/options.h"
 
 namespace dewar {
 namespace {
@@ -60,7 +61,7 @@ class ClassBuilder {
     create_methods();
     build_vtable(type_);
     lay_out_instance_fields(type_, referent_field());
-    type_.has_finalizer = has_finalizer();
+    type_.has_finalizer = is_finalization_enabled && has_finalizer();
     type_.is_record = is_record();
   }
 

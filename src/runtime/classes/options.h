@@ -13,4 +13,7 @@ void set_system_assertions(bool enabled);
 // --patch-module=`module`=`path`, where `path` lists folders and jars. The class library must be told as well.
 void add_module_patch(std::string_view module, std::string_view path);
 
+// --finalization
+inline bool is_finalization_enabled = true;
+
 }  // namespace dewar

@@ -9,6 +9,7 @@ namespace dewar {
 
 class StackWalker;
 class Thread;
+struct InterpreterFrame;
 struct Mount;
 
 struct JavaFrame {
@@ -17,6 +18,10 @@ struct JavaFrame {
   MethodBody* body;
   u32 bci;  // 0 in a native method.
   bool is_compiled;
+  // Where its values are, during the visit: in the first, or in the second after those of the callees inlined into it.
+  InterpreterFrame* interpreted = nullptr;
+  const StackWalker* compiled = nullptr;
+  u32 inlined_callees = 0;
 };
 
 using JavaFrameVisitor = std::function<bool(const JavaFrame&)>;

@@ -95,15 +95,17 @@ void walk_java_frames(StackWalker walker, const Mount* last, const JavaFrameVisi
   for (; !walker.done() && (last == nullptr || walker.sp() < last->exit_sp); walker.next()) {
     if (walker.kind() == StackWalker::Kind::Activation) {
       for (InterpreterFrame* frame = walker.interpreted(); !frame->is_boundary(); frame = frame->caller())
-        if (!visit({frame->body, bci_or_start(frame->bci()), false})) return;
+        if (!visit({frame->body, bci_or_start(frame->bci()), false, frame})) return;
     } else if (walker.kind() == StackWalker::Kind::Compiled) {
       const InstalledCode& code = walker.code();
       // Only a crash stops a frame where there is no descriptor.
       const PcDescriptor* descriptor = find_by_pc(code.object.pc_descriptors, code.offset_of(walker.pc()));
       if (descriptor == nullptr && !visit({&code.body(), 0, true})) return;
+      u32 callees = 0;
       for (u32 index = descriptor != nullptr ? descriptor->scope : kNoIndex; index != kNoIndex;) {
         const Scope& scope = code.object.scopes[index];
-        if (!visit({&code.body_in(scope.body_slot), bci_or_start(scope.bci), true})) return;
+        if (!visit({&code.body_in(scope.body_slot), bci_or_start(scope.bci), true, nullptr, &walker, callees++}))
+          return;
         index = scope.caller;
       }
     }

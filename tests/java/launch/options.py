@@ -17,6 +17,9 @@ REFUSALS = {
     "-Xss2g": "Invalid thread stack size: -Xss2g",
     "-XX:ReservedCodeCacheSize=0": "ReservedCodeCacheSize=0 is outside the allowed range",
     "-XX:MaxRAMPercentage=101": "is outside the allowed range [ 0 ... 100 ]",
+    "--finalization=never": "Invalid finalization value 'never'",
+    "-Djava.ext.dirs=lib": "-Djava.ext.dirs=lib is not supported",
+    "-Djava.endorsed.dirs=lib": "-Djava.endorsed.dirs=lib is not supported",
     "--sun-misc-unsafe-memory-access=maybe": "not recognized: 'maybe'",
 }
 
