@@ -113,6 +113,8 @@ Outcome apply_flag(std::string_view option) {
   const auto [name, value] = split_assignment(setting);
   const Flag* flag = find_flag(name);
   if (flag == nullptr) {
+    // Programs can see this one, in which Integers are the same object.
+    if (name == "AutoBoxCacheMax") options().properties["java.lang.Integer.IntegerCache.high"] = value;
     if (is_hotspot_feature_flag(name)) {
       if (!text->starts_with('-')) warn("Ignoring " + std::string(option) + ", which is not supported");
       return Error();

@@ -42,6 +42,16 @@ def test_thread_dump(context: Context) -> None:
     process.finish().succeeded()
 
 
+def test_thread_dump_shows_a_deadlock(context: Context) -> None:
+    process = context.start("Deadlock")
+    process.wait_for("^ready$")
+    process.send_signal(signal.SIGQUIT)
+    for name, wanted, held in [("one", "Right", "Left"), ("two", "Left", "Right")]:
+        process.wait_for(rf'^"{name}" #\d+.*\n +java.lang.Thread.State: BLOCKED .*\n\tat Deadlock.lockBoth.*\n'
+                         rf"\t- waiting to lock <0x\w+> \(a Deadlock.{wanted}\)\n"
+                         rf"\t- locked <0x\w+> \(a Deadlock.{held}\)$")
+
+
 def test_crash_report(context: Context) -> None:
     process = context.start(*context.native_library("faulty"), "-XX:ErrorFile=crash-%p.txt", "Faulty")
     result = process.finish()
