@@ -10,7 +10,7 @@ LAYERS = [
     {"base"},
     {"os", "arch"},
     {"classfile"},
-    {"object"},
+    {"object", "verifier"},
     {"gc"},
     {"runtime"},
     {"interpreter", "jit", "cache", "diagnostics"},

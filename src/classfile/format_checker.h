@@ -60,6 +60,7 @@ class FormatChecker {
   Result<void> check_code(std::span<const u8> contents, u32 argument_slots);
   Result<void> check_line_numbers(std::span<const u8> contents, const CodeAttribute& code);
   Result<void> check_local_variables(std::string_view name, std::span<const u8> contents, const CodeAttribute& code);
+  Result<void> check_variables_distinct();
   Result<void> check_class_attributes();
   Result<void> check_inner_classes(std::span<const u8> contents);
   Result<void> check_enclosing_method(std::span<const u8> contents);
@@ -72,6 +73,8 @@ class FormatChecker {
   std::vector<u8> proven_;
   Seen seen_;                       // Reused for each member, to spare allocation.
   u32 bootstrap_methods_used_ = 0;  // One more than the highest index.
+  // What identifies each entry of a method's LocalVariableTables and LocalVariableTypeTables. The low 16 bits name it.
+  std::vector<u64> variables_, generic_variables_;
   FormatError error_;
 };
 

@@ -139,6 +139,8 @@ Result<void> FormatChecker::check_code(std::span<const u8> contents, u32 argumen
     if (handler.catch_type != 0 && !constants_.has(handler.catch_type, Tag::Class))
       return reject("Catch type in exception table has bad constant type");
   }
+  variables_.clear();
+  generic_variables_.clear();
   for (const Attribute attribute : code.attributes) {
     const std::string_view name = TRY(name_of(attribute));
     if (name == "LineNumberTable") {
@@ -149,6 +151,25 @@ Result<void> FormatChecker::check_code(std::span<const u8> contents, u32 argumen
       TRY(check_unique(name, seen_));
     }
   }
+  return check_variables_distinct();
+}
+
+// Compilers before Java 5 repeated entries. A generic variable needs a plain twin only if there are any plain ones.
+Result<void> FormatChecker::check_variables_distinct() {
+  if (variables_.empty() || !is_at_least(kJava5)) return {};
+  const auto name_in = [&](u64 key) { return text(static_cast<u16>(key)); };
+  std::ranges::sort(variables_);
+  std::ranges::sort(generic_variables_);
+  if (const auto twice = std::ranges::adjacent_find(variables_); twice != variables_.end())
+    return reject("Duplicated LocalVariableTable attribute entry for '%s'", name_in(*twice).c_str());
+  for (const u64 key : generic_variables_) {
+    if (!std::ranges::binary_search(variables_, key)) {
+      return reject_verbatim("LVTT entry for '%s' in class file %s does not match any LVT entry", name_in(key).c_str(),
+                             name_.c_str());
+    }
+  }
+  if (const auto twice = std::ranges::adjacent_find(generic_variables_); twice != generic_variables_.end())
+    return reject("Duplicated LocalVariableTypeTable attribute entry for '%s'", name_in(*twice).c_str());
   return {};
 }
 
@@ -179,6 +200,8 @@ Result<void> FormatChecker::check_local_variables(std::string_view name, std::sp
       slots = slot_count(basic_type_of(constants_.utf8_at(row.descriptor)));
     }
     if (row.local + slots > code.max_locals) return reject("Invalid index %u in %s", row.local, table);
+    (has_descriptors ? variables_ : generic_variables_)
+        .push_back(u64{row.local} << 48 | u64{row.start_bci} << 32 | u64{row.length} << 16 | row.name);
   }
   return {};
 }

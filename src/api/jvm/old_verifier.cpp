@@ -1,9 +1,15 @@
-// What libverify, the JDK's verifier for class files older than version 50, asks about a class. All the text that it is
-// given belongs to symbols.
+// Runs libverify, the JDK's verifier for class files older than version 50, and answers what it asks about a class. All
+// the text that it is given belongs to symbols.
 #include <algorithm>
 
+#include "api/jni/environment.h"
 #include "api/jni/handles.h"
+#include "api/startup/life_cycle.h"
+#include "object/class_definition.h"
 #include "object/constant_pool.h"
+#include "os/dynamic_library.h"
+#include "runtime/classes/verification.h"
+#include "runtime/exceptions.h"
 
 namespace dewar {
 namespace {
@@ -34,7 +40,40 @@ const char* named_class_at(const ConstantPool& pool, jint index) {
 
 jint modifiers_of(const Member* member) { return member != nullptr ? member->access.bits : -1; }
 
+enum class Verdict : jboolean { Unverifiable, Accepted, OutOfMemory, Malformed };
+using Verifier = Verdict(JNIEnv* env, jclass mirror, char* message, jint capacity, jint major_version);
+constexpr size_t kMessageCapacity = 1024;
+
+// Null if the JDK lacks it.
+Verifier* load_verifier() {
+  os::Library* library = os::open_library(jdk_library_path("verify").c_str());
+  return library != nullptr ? os::find_function<Verifier>(library, "VerifyClassForMajorVersion") : nullptr;
+}
+
+Verdict run_verifier(Thread& thread, Class& type, std::span<char> message) {
+  const SafeRegion native(thread);
+  static Verifier* const verifier = load_verifier();
+  if (verifier == nullptr) {
+    std::string_view("Could not link verifier").copy(message.data(), message.size() - 1);
+    return Verdict::Unverifiable;
+  }
+  return verifier(env_of(thread), reinterpret_cast<jclass>(type.mirror_slot), message.data(),
+                  static_cast<jint>(message.size()), type.definition->major_version);
+}
+
 }  // namespace
+
+Result<void> verify_by_type_inference(Thread& thread, Class& type) {
+  std::string message(kMessageCapacity + type.name->view().size(), '\0');
+  thread.jni->open_native_frame();
+  const Verdict verdict = run_verifier(thread, type, message);
+  thread.jni->close_native_frame();
+  if (thread.pending_exception) return Thrown{};
+  if (verdict == Verdict::Accepted) return {};
+  if (verdict == Verdict::OutOfMemory) return raise_out_of_memory(thread, message.c_str());
+  return raise(thread, verdict == Verdict::Malformed ? exception::ClassFormat : exception::Verify, "%s",
+               message.c_str());
+}
 
 JVM_EXPORT const char* JVM_GetClassNameUTF(JNIEnv* env, jclass mirror) { return type_of(env, mirror).name->c_str(); }
 

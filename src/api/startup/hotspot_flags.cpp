@@ -125,7 +125,7 @@ constexpr std::string_view kTuningFlags =
     " ShenandoahRegionSampling ShenandoahRegionSamplingRate ShenandoahRegionSize ShenandoahSATBBarrier"
     " ShenandoahSATBBufferSize ShenandoahStackWatermarkBarrier ShenandoahTargetNumRegions ShenandoahUncommit"
     " ShenandoahUncommitDelay ShenandoahVerify ShenandoahVerifyLevel ShowCarrierFrames"
-    " ShowCodeDetailsInExceptionMessages ShowMessageBoxOnError ShowRegistersOnAssert ShrinkHeapInSteps"
+    " ShowMessageBoxOnError ShowRegistersOnAssert ShrinkHeapInSteps"
     " SkipTier2IfPossible SoftMaxHeapSize SpecTrapLimitExtraEntries SpecialArraysEquals SpecialEncodeISOArray"
     " SpecialStringCompareTo SpecialStringEquals SpecialStringIndexOf SplitIfBlocks StackRedPages StackReservedPages"
     " StackShadowPages StackTraceInThrowable StackYellowPages StartAggressiveSweepingAt StartAttachListener"

@@ -202,6 +202,12 @@ Outcome apply_shorthand(std::string_view option) {
       {"-Xcomp", &flags::CompileEagerly, true},
       {"-Xbatch", &flags::BackgroundCompilation, false},
       {"-Xrs", &flags::ReduceSignalUsage, true},
+      {"-Xverify", &flags::BytecodeVerificationLocal, true},
+      {"-Xverify:all", &flags::BytecodeVerificationLocal, true},
+      {"-Xverify:remote", &flags::BytecodeVerificationLocal, false},
+      {"-Xverify:remote", &flags::BytecodeVerificationRemote, true},
+      {"-Xverify:none", &flags::BytecodeVerificationLocal, false},
+      {"-Xverify:none", &flags::BytecodeVerificationRemote, false},
       {"--enable-preview", &flags::EnablePreview, true},
       {"-verbose", &flags::PrintClassLoading, true},
       {"-verbose:class", &flags::PrintClassLoading, true},
@@ -228,8 +234,7 @@ Outcome apply_foreign_option(std::string_view option) {
   };
   if (is_one_of({"-javaagent:", "-agentlib:", "-agentpath:", "-Xrunjdwp:", "-Xshare:dump"}))
     return "Dewar does not implement " + std::string(option) + " yet";
-  if (is_one_of({"-Xshare:auto", "-Xshare:off", "-Xshare:on", "-Xnoclassgc", "-Xdebug", "-Xverify", "-Xverify:"}))
-    return Error();
+  if (is_one_of({"-Xshare:auto", "-Xshare:off", "-Xshare:on", "-Xnoclassgc", "-Xdebug"})) return Error();
   if (is_one_of({"-Xcheck:jni", "-verbose:jni", "-verbose:module", "--illegal-access"})) {
     warn("Ignoring " + std::string(option) + ", which is not supported");
     return Error();

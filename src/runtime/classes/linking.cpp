@@ -1,5 +1,6 @@
 // Linking (JVMS 5.4). Layout and virtual tables are settled when a class is defined, so what is left of preparation is
-// to impose the loading constraints of overriding (5.4.2). That is idempotent, so racing threads need no lock.
+// to impose the loading constraints of overriding (5.4.2). That and verification are idempotent, so racing threads need
+// no lock.
 #include "base/text.h"
 #include "classfile/names.h"
 #include "object/supertypes.h"
@@ -8,6 +9,7 @@
 #include "runtime/classes/lookup.h"
 #include "runtime/classes/native_stack.h"
 #include "runtime/classes/origins.h"
+#include "runtime/classes/verification.h"
 
 namespace dewar {
 namespace {
@@ -81,6 +83,7 @@ Result<void> link_class(Thread& thread, Class& type) {
   TRY(check_native_stack(thread));
   if (type.super != nullptr) TRY(link_class(thread, *type.super));
   for (Class* interface : type.interfaces) TRY(link_class(thread, *interface));
+  TRY(verify_class(thread, type));
   TRY(prepare(thread, type));
   type.state.compare_exchange_strong(loaded, ClassState::Linked);
   return {};
