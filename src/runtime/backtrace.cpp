@@ -68,13 +68,16 @@ Backtrace capture_backtrace(Thread& thread, StackPart part) {
 Result<void> fill_in_stack_trace(Thread& thread, Handle<> throwable) {
   const Class& type = throwable->type();
   bool in_constructors = false;
+  bool is_origin_hidden = false;
   const Backtrace frames = capture(thread, depth_limit(), [&](const Method& method) {
+    is_origin_hidden = is_hidden_frame(method);
     if (!type.is_subtype_of(*method.holder)) return false;
     if (!in_constructors && method.name->view() == "fillInStackTrace") return true;
     in_constructors = true;
     return method.is_constructor();
   });
-  TRY(reserve_stack_trace(thread, throwable, frames.size()));
+  // One spare frame, which stays zero, records a hidden origin.
+  TRY(reserve_stack_trace(thread, throwable, frames.size() + (is_origin_hidden ? 1 : 0)));
   store_frames(throwable.get(), frames);
   return {};
 }
@@ -94,6 +97,13 @@ void fill_in_reserved_stack_trace(Thread& thread, Ref<> throwable) {
 std::span<BacktraceFrame> frames_of(Ref<> backtrace) {
   const Ref<ByteArray> bytes = backtrace.as<ByteArray>();
   return {reinterpret_cast<BacktraceFrame*>(bytes->data()), bytes->length / sizeof(BacktraceFrame)};
+}
+
+std::optional<BacktraceFrame> origin_of(Ref<> throwable) {
+  const Ref<> backtrace = lib::Throwable_backtrace.get(throwable);
+  const std::span<const BacktraceFrame> frames = backtrace ? frames_of(backtrace) : std::span<BacktraceFrame>();
+  if (frames.empty() || frames.back().body == nullptr) return std::nullopt;
+  return frames.front();
 }
 
 Result<void> describe_frame(Thread& thread, BacktraceFrame frame, Handle<> element) {

@@ -2,6 +2,7 @@
 // StackTraceElements are made when Java code asks.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -33,6 +34,9 @@ void fill_in_reserved_stack_trace(Thread& thread, Ref<> throwable);
 
 // The frames in a throwable's `backtrace`, valid until objects move. Only the first `depth` are in use.
 std::span<BacktraceFrame> frames_of(Ref<> backtrace);
+
+// The frame that made the throwable. Empty if its stack trace leaves that out.
+std::optional<BacktraceFrame> origin_of(Ref<> throwable);
 
 Result<void> describe_frame(Thread& thread, BacktraceFrame frame, Handle<> stack_trace_element);
 // A new StackTraceElement[].

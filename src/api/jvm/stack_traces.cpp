@@ -2,11 +2,14 @@
 #include "api/builtins.h"
 #include "api/jni/handles.h"
 #include "api/jvm/object_arrays.h"
+#include "base/flags.h"
+#include "diagnostics/null_pointer_message.h"
 #include "runtime/backtrace.h"
 #include "runtime/classes/loading.h"
 #include "runtime/exceptions.h"
 #include "runtime/stack/java_frames.h"
 #include "runtime/stack/mount.h"
+#include "runtime/strings.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/status.h"
 #include "runtime/threads/virtual_threads.h"
@@ -118,8 +121,14 @@ JVM_EXPORT void JVM_InitStackTraceElementArray(JNIEnv* env, jobjectArray element
   });
 }
 
-// Null is the specified answer for an exception that has no message.
-JVM_EXPORT jstring JVM_GetExtendedNPEMessage(JNIEnv* /*env*/, jthrowable /*exception*/) { return nullptr; }
+JVM_EXPORT jstring JVM_GetExtendedNPEMessage(JNIEnv* env, jthrowable exception) {
+  return in_vm<jstring>(env, [&](Thread& thread) -> Result<Ref<>> {
+    const std::optional origin = origin_of(handle_of(exception).get());
+    if (!origin || !flags::ShowCodeDetailsInExceptionMessages) return nullptr;
+    const std::string message = describe_null_pointer(*origin->body, origin->bci);
+    return message.empty() ? nullptr : new_string(thread, message);
+  });
+}
 
 JVM_EXPORT jclass JVM_GetCallerClass(JNIEnv* env) { return in_vm<jclass>(env, caller_class); }
 
