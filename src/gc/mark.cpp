@@ -15,6 +15,7 @@ class Marker : public TraceWorker<Marker> {
   [[gnu::always_inline]] void reach(Ref<> object) {
     if (!(is_parallel_ ? marks_.set_atomically(object) : marks_.set(object))) return;
     const Class& type = object->type();
+    type.note_use();
     bytes_in_block[block_of(object)] += size_of(object, type);
     if (may_hold_references(type)) push(object);
   }

@@ -53,11 +53,10 @@ struct Chunks {
 };
 
 struct Registry {
-  std::set<Chunks*>& sets(RootSet::Strength strength) { return strength == RootSet::Strength::Strong ? strong : weak; }
+  std::set<Chunks*>& sets(RootSet::Strength strength) { return by_strength[static_cast<u8>(strength)]; }
 
   std::mutex lock;
-  std::set<Chunks*> strong;
-  std::set<Chunks*> weak;
+  std::set<Chunks*> by_strength[3];
   std::vector<RootSource*> sources;
 };
 
@@ -111,6 +110,10 @@ bool RootSet::contains(const Ref<>* slot) const {
   return storage_->all.contains(chunk) && (chunk->used & chunk->bit_of(slot)) != 0;
 }
 
+void RootSet::visit(RootVisitor& visitor) { storage_->visit(visitor, false); }
+
+void set_conditional_roots(ConditionalRoots& roots) { gc::conditional_roots = &roots; }
+
 void register_root_source(RootSource& source) {
   const std::lock_guard guard(registry().lock);
   registry().sources.push_back(&source);
@@ -118,16 +121,19 @@ void register_root_source(RootSource& source) {
 
 bool is_young(Ref<> object) { return gc::is_young(gc::kind_of(object)); }
 
-void gc::visit_strong_roots(RootVisitor& visitor, bool young_only) {
+void gc::visit_strong_roots(RootVisitor& visitor, bool young_only, bool is_marking) {
   const std::lock_guard guard(registry().lock);
   for (RootSource* source : registry().sources) source->visit_roots(visitor, young_only);
-  for (Chunks* set : registry().strong) set->visit(visitor, young_only);
+  for (Chunks* set : registry().sets(RootSet::Strength::Strong)) set->visit(visitor, young_only);
+  if (!is_marking) {
+    for (Chunks* set : registry().sets(RootSet::Strength::Conditional)) set->visit(visitor, young_only);
+  }
   visitor.visit(pending_references);
 }
 
 void gc::visit_weak_roots(RootVisitor& visitor, bool young_only) {
   const std::lock_guard guard(registry().lock);
-  for (Chunks* set : registry().weak) set->visit(visitor, young_only);
+  for (Chunks* set : registry().sets(RootSet::Strength::Weak)) set->visit(visitor, young_only);
 }
 
 }  // namespace dewar

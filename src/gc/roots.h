@@ -5,7 +5,10 @@
 
 namespace dewar::gc {
 
-void visit_strong_roots(RootVisitor& visitor, bool young_only);
+inline ConditionalRoots* conditional_roots = nullptr;
+
+// Marking leaves out the conditional sets.
+void visit_strong_roots(RootVisitor& visitor, bool young_only, bool is_marking = false);
 void visit_weak_roots(RootVisitor& visitor, bool young_only);
 
 template <typename Action>

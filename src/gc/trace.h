@@ -119,10 +119,13 @@ class Trace final : ReferenceTrace {
 
   // From the roots, and from whatever the leader has been given.
   void run(bool young_only) {
+    conditional_ = young_only ? nullptr : conditional_roots;
+    if (conditional_ != nullptr) conditional_->begin_marking();
     VisitorOf reach_root([this](Ref<>& slot) { leader().reach_root(slot); });
-    visit_strong_roots(reach_root, young_only);
+    visit_strong_roots(reach_root, young_only, conditional_ != nullptr);
     complete();
     process_references(*this, young_only);
+    if (conditional_ != nullptr) conditional_->drop_dead(is_marked());
   }
 
  private:
@@ -130,7 +133,17 @@ class Trace final : ReferenceTrace {
   static constexpr size_t kTasksBetweenOffers = 256;
   static constexpr size_t kTasksWorthSharing = 4;
 
+  ConditionalRoots::IsMarked is_marked() {
+    return [this](Ref<> object) { return static_cast<bool>(survivor_of(object)); };
+  }
+
   void complete() {
+    VisitorOf reach_root([this](Ref<>& slot) { leader().reach_root(slot); });
+    drain_all();
+    while (conditional_ != nullptr && conditional_->visit_live(reach_root, is_marked())) drain_all();
+  }
+
+  void drain_all() {
     do {
       leader().drain(kSerialTasks);
       if (leader().stack_.empty()) return;
@@ -167,6 +180,7 @@ class Trace final : ReferenceTrace {
   }
 
   std::deque<Worker> workers_;
+  ConditionalRoots* conditional_ = nullptr;
 };
 
 }  // namespace dewar::gc

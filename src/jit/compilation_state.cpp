@@ -4,6 +4,11 @@
 
 namespace dewar {
 
+CompilationState::~CompilationState() {
+  for (const CompiledEntry& entry : entries)
+    if (entry.bci != kEntryBci) delete entry.callable;
+}
+
 CompiledEntry& CompilationState::entry_at(MethodBody& body, i32 bci) {
   const auto found = std::ranges::find(entries, bci, &CompiledEntry::bci);
   if (found != entries.end()) return *found;

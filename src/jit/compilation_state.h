@@ -21,6 +21,8 @@ struct CompiledEntry {
 
 // Guarded by jit::compilation_state_lock().
 struct CompilationState {
+  ~CompilationState();
+
   CompiledEntry& entry_at(MethodBody& body, i32 bci);
 
   std::vector<CompiledEntry> entries;

@@ -64,6 +64,7 @@ const char* Compilation::run(Thread& thread, arch::Assembler& assembler, bool sp
   }
   code_.emplace(graph_);
   code_->add_assumptions(runtime_.assumptions);
+  for (const SlotValue& mirror : runtime_.mortal_classes) code_->slot_for(mirror);
   return generate_quick_code(graph_, assembler, *code_) ? nullptr : "too large";
 }
 

@@ -9,6 +9,7 @@
 #include "jit/stored_code.h"
 #include "runtime/call.h"
 #include "runtime/code/assumptions.h"
+#include "runtime/collection.h"
 #include "runtime/stack/interpreter_frame.h"
 #include "runtime/threads/safepoint.h"
 
@@ -29,6 +30,7 @@ struct Task {
 [[clang::no_destroy]] std::deque<Task> queue;
 [[clang::no_destroy]] std::condition_variable queue_changed;
 [[clang::no_destroy]] std::condition_variable task_finished;
+const MethodBody* being_compiled = nullptr;
 std::atomic<bool> is_running;
 
 Task take_task(Thread& thread) {
@@ -37,6 +39,7 @@ Task take_task(Thread& thread) {
   queue_changed.wait(lock, [] { return !queue.empty(); });
   const Task task = queue.front();
   queue.pop_front();
+  being_compiled = task.body;
   return task;
 }
 
@@ -54,6 +57,14 @@ bool compile(Thread& thread, const Task& task, u32 number, arch::Assembler& asse
                           stores ? RuntimeView::Audience::AnyRun : RuntimeView::Audience::ThisRun);
   const char* failure = compilation.run(thread, assembler, task.speculates);
   InstalledCode* code = failure == nullptr ? compilation.install() : nullptr;
+  // Code that has been replaced waits for a full collection. If that frees too little, the space stays full.
+  static size_t used_after_collection = 0;
+  if (failure == nullptr && code == nullptr &&
+      allocated_code_bytes() > used_after_collection + flags::ReservedCodeCacheSize / 8) {
+    collect_fully(thread, "CodeCache GC Threshold");
+    used_after_collection = allocated_code_bytes();
+    code = compilation.install();
+  }
   if (code == nullptr) {
     log_note(number, *task.body, task.bci, "not compiled", failure != nullptr ? failure : "the code space is full");
     return false;
@@ -73,6 +84,7 @@ void serve(Thread& thread) {
     const bool succeeded = compile(thread, task, number, assembler);
     const std::lock_guard lock(compilation_state_lock());
     CompiledEntry& entry = compilation_state_of(*task.body).entry_at(*task.body, task.bci);
+    being_compiled = nullptr;
     entry.is_queued = false;
     entry.has_failed = !succeeded;
     task_finished.notify_all();
@@ -92,6 +104,12 @@ void enqueue(MethodBody& body, CompiledEntry& entry) {
   queue_changed.notify_one();
 }
 
+void note_queued_methods() {
+  const std::lock_guard lock(compilation_state_lock());
+  for (const Task& task : queue) task.body->method->holder->note_use();
+  if (being_compiled != nullptr) being_compiled->method->holder->note_use();
+}
+
 void wait_for_compilation(Thread& thread, MethodBody& body, i32 bci) {
   const SafeRegion safe(thread);
   std::unique_lock lock(compilation_state_lock());
@@ -100,11 +118,13 @@ void wait_for_compilation(Thread& thread, MethodBody& body, i32 bci) {
 
 bool publish(Thread& thread, InstalledCode& code) {
   const BlockingLock hierarchy(thread, hierarchy_lock());
-  if (!adopt_assumptions(thread, code)) return false;
+  const bool is_valid = adopt_assumptions(thread, code);
+  code.state = is_valid ? InstalledCode::State::InUse : InstalledCode::State::Retired;
+  if (!is_valid) return false;
   const std::lock_guard lock(compilation_state_lock());
   CompilationState& state = compilation_state_of(code.body());
   CompiledEntry& entry = state.entry_at(code.body(), code.object.header.entry_bci);
-  entry.code = &code;
+  if (InstalledCode* old = std::exchange(entry.code, &code)) old->state = InstalledCode::State::Retired;
   entry.callable->entry.store(code.entry(), std::memory_order_release);
   if (entry.bci == kEntryBci) state.code_size = code.object.instructions.size();
   return true;

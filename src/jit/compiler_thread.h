@@ -13,6 +13,9 @@ void enqueue(MethodBody& body, CompiledEntry& entry);
 // Blocks until that entry is no longer queued.
 void wait_for_compilation(Thread& thread, MethodBody& body, i32 bci);
 
+// Keeps the classes of the methods that are queued or being compiled, in the current full collection.
+void note_queued_methods();
+
 // Makes the code the way into its method or loop, unless one of its assumptions is already wrong.
 bool publish(Thread& thread, InstalledCode& code);
 

@@ -106,6 +106,7 @@ void on_trap(InstalledCode& code, MethodBody& where, i32 bci, Trap trap) {
   code.trap_count = 0;
   if (waits_for_compiler()) {
     // Nothing may block here, so the next call waits instead.
+    code.state = InstalledCode::State::Retired;
     entry.code = nullptr;
     entry.callable->entry = interpreter_entry_point;
     code.body().heat_budget = 0;

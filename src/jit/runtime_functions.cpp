@@ -4,6 +4,7 @@
 #include "gc/root_set.h"
 #include "interpreter/activation.h"
 #include "jit/deoptimization.h"
+#include "jit/unloading_hooks.h"
 #include "runtime/allocation.h"
 #include "runtime/call.h"
 #include "runtime/classes/instantiation.h"
@@ -81,6 +82,7 @@ Continuation run_runtime_function(Thread& thread, RuntimeFunction function) {
 
 void create_execution_engine() {
   create_code_space();
+  start_unloading(jit::unloading_hooks());
   interpreter::install_handlers();
   generate_stubs({interpreter::enter, interpreter::resume, run_runtime_function});
 }

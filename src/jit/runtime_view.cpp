@@ -51,14 +51,14 @@ bool stores_to(MethodBody& body, const Field& field) {
 bool may_reassign(const Field& field) {
   constexpr u16 kFirstStrictVersion = 53;
   if (!field.access.is_static() || field.holder->definition->major_version >= kFirstStrictVersion) return false;
-  [[clang::no_destroy]] static std::unordered_map<const Field*, bool> answers;
-  const auto [answer, is_new] = answers.try_emplace(&field);
-  if (is_new) {
-    answer->second = std::ranges::any_of(field.holder->methods, [&](Method& method) {
+  constexpr u16 kExamined = Hints::kReassigned | Hints::kNeverReassigned;
+  if (!field.hints.has(kExamined)) {
+    const bool is_stored_to = std::ranges::any_of(field.holder->methods, [&](Method& method) {
       return method.name->view() != "<clinit>" && stores_to(method.body(), field);
     });
+    const_cast<Field&>(field).hints.bits |= is_stored_to ? Hints::kReassigned : Hints::kNeverReassigned;
   }
-  return answer->second;
+  return field.hints.has(Hints::kReassigned);
 }
 
 }  // namespace
@@ -74,11 +74,22 @@ const Ref<>* RuntimeView::root_for(Ref<> object) {
 }
 
 void RuntimeView::assume(Assumption::Kind kind, SlotValue subject, SlotValue value) {
+  for (const SlotValue& slot : {subject, value}) {
+    if (slot.kind == SlotKind::Class) keep_alive(class_with_id(slot.bits));
+    if (slot.kind == SlotKind::Method) keep_alive(*pointer_from_bits<Method>(slot.bits)->holder);
+  }
   const RecordedAssumption assumption{kind, subject, value};
   if (std::ranges::find(assumptions, assumption) == assumptions.end()) assumptions.push_back(assumption);
 }
 
+void RuntimeView::keep_alive(const Class& type) {
+  if (type.owner_in_use == nullptr) return;
+  const SlotValue mirror{SlotKind::Object, bits_of_pointer(root_for(type.mirror()))};
+  if (std::ranges::find(mortal_classes, mirror) == mortal_classes.end()) mortal_classes.push_back(mirror);
+}
+
 void RuntimeView::depend_on(Class& type) {
+  keep_alive(type);
   if (is_portable() && std::ranges::find(classes, &type) == classes.end()) classes.push_back(&type);
 }
 
@@ -98,11 +109,6 @@ Class* RuntimeView::sole_class_of(Class& type) {
   if (type.has_subclasses) return nullptr;
   assume(Assumption::Kind::NoSubclasses, slot_for(type), slot_for(type));
   return &type;
-}
-
-Class* RuntimeView::likely_class_of(Class& type) {
-  Class* concrete = type.sole_concrete_subtype;
-  return concrete != &type ? concrete : nullptr;
 }
 
 Method* RuntimeView::sole_target_of(Class& receiver, Method& declared) {

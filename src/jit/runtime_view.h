@@ -50,8 +50,6 @@ class RuntimeView : Pinned {
   Class* sole_class_of(Class& type);
   // What a virtual call of `declared` reaches for every subtype of `receiver`, or null.
   Method* sole_target_of(Class& receiver, Method& declared);
-  // The class that `type` has been taken to be, for an interface, if only one implements it. It needs a check.
-  static Class* likely_class_of(Class& type);
 
   // The value of a field that will not change, of `object` or for a static field of its class.
   std::optional<Slot> constant_field(const Field& field, Ref<> object);
@@ -67,9 +65,12 @@ class RuntimeView : Pinned {
 
   // Code is only as good as the layouts and the bytecode that it was made from.
   void depend_on(Class& type);
+  // The class outlasts the compilation, and the code does not outlast the class.
+  void keep_alive(const Class& type);
 
   std::vector<RecordedAssumption> assumptions;
   std::vector<Class*> classes;
+  std::vector<SlotValue> mortal_classes;  // Their mirrors.
 
  private:
   void assume(Assumption::Kind kind, SlotValue subject, SlotValue value);

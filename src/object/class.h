@@ -9,6 +9,7 @@
 namespace dewar {
 
 class ClassLoader;
+class MetadataOwner;
 class Package;
 class Thread;
 struct ClassDefinition;
@@ -81,6 +82,12 @@ class Class : Pinned {
   // The contents of the class's attribute of that name, or null data if it has none.
   std::span<const u8> attribute(std::string_view attribute_name) const;
 
+  // Tells a full collection that the class must stay.
+  void note_use() const {
+    if (owner_in_use != nullptr && !owner_in_use->load(std::memory_order_relaxed)) [[unlikely]]
+      owner_in_use->store(true, std::memory_order_relaxed);
+  }
+
   // As Class.getName gives it.
   std::string external_name() const;
 
@@ -91,6 +98,8 @@ class Class : Pinned {
   u8 element_size;       // Of an array class; else 0.
   u32 instance_size;     // In bytes, aligned. Of an instance class only.
   std::span<const ReferenceRun> reference_fields;  // Inherited ones too, but not Reference.referent.
+
+  std::atomic<bool>* owner_in_use;  // Null if the class can never be unloaded.
 
   // An open-addressed set, never full, probed upward from `secondary_hash(id) & secondary_mask`; 0 is empty. It has all
   // the supertypes, the class itself included, that are neither primary nor arrays.
@@ -121,6 +130,7 @@ class Class : Pinned {
   std::span<Field> fields;          // In class-file order, then the injected ones.
   std::span<Method> methods;        // In class-file order.
   ClassLoader* loader;              // Never null: the boot loader has one too.
+  MetadataOwner* owner;             // The loader, but for a hidden class that can die before it.
   Package* package;
   ConstantPool* pool;           // Null for arrays and primitives,
   ClassDefinition* definition;  // and so is this.

@@ -33,6 +33,9 @@ struct Hints {
     kStable = 1 << 9,
     kContended = 1 << 10,
     kInjected = 1 << 11,  // A field that the VM adds, unseen by reflection and resolution.
+                          // Whether a static final field is set outside its initialiser, once the compiler has looked.
+    kReassigned = 1 << 14,
+    kNeverReassigned = 1 << 15,
   };
 
   bool has(u16 hints) const { return (bits & hints) != 0; }

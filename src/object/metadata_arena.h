@@ -11,13 +11,16 @@ namespace dewar {
 
 class MetadataArena : Pinned {
  public:
-  // Handed out by all the arenas.
+  // Handed out by all the arenas that exist, with the class files that their owners have.
   static inline std::atomic<size_t> total_bytes = 0;
+
+  ~MetadataArena() { total_bytes -= bytes_; }
 
   // Zeroed. Takes a leaf lock.
   void* allocate(size_t size) {
     const std::lock_guard lock(mutex_);
     total_bytes.fetch_add(size, std::memory_order_relaxed);
+    bytes_ += size;
     return arena_.allocate(size);
   }
 
@@ -47,6 +50,7 @@ class MetadataArena : Pinned {
 
  private:
   std::mutex mutex_;
+  size_t bytes_ = 0;
   Arena arena_{os::kPageChunks};
 };
 

@@ -13,6 +13,7 @@ namespace {
 
 constexpr i32 kNativeLineNumber = -2;
 constexpr size_t kTypicalDepth = 96;
+constexpr size_t kReservedMirrors = 31;
 
 // `skip` is asked about each frame until it first says no.
 template <typename Skip>
@@ -38,8 +39,34 @@ Backtrace capture(Thread& thread, size_t limit, Skip skip, StackPart part = Stac
 
 size_t depth_limit() { return flags::MaxJavaStackTraceDepth > 0 ? flags::MaxJavaStackTraceDepth : SIZE_MAX; }
 
-void store_frames(Ref<> throwable, std::span<const BacktraceFrame> frames) {
-  std::ranges::copy(frames, frames_of(lib::Throwable_backtrace.get(throwable)).begin());
+// One for each mortal owner. The frames are cut short where there would be more than `limit`.
+std::vector<const Class*> mortal_classes_of(Backtrace& frames, size_t limit = SIZE_MAX) {
+  std::vector<const Class*> classes;
+  for (size_t index = 0; index < frames.size(); ++index) {
+    const Class* holder = frames[index].body->method->holder;
+    if (holder->owner_in_use == nullptr || std::ranges::count(classes, holder->owner, &Class::owner) != 0) continue;
+    classes.size() < limit ? classes.push_back(holder) : frames.resize(index);
+  }
+  return classes;
+}
+
+Result<void> make_backtrace(Thread& thread, Handle<> throwable, size_t frame_count, size_t mirror_count) {
+  const auto size = static_cast<i32>(frame_count * sizeof(BacktraceFrame));
+  const Root<> bytes(thread, TRY(new_array(thread, primitive_array_class(BasicType::Byte), size)));
+  Ref<> backtrace = bytes.get();
+  if (mirror_count > 0) {
+    backtrace = TRY(new_object_array(thread, *lib::Object, static_cast<i32>(1 + mirror_count)));
+    backtrace.as<ObjectArray>()->put(0, bytes.get());
+  }
+  lib::Throwable_backtrace.set(throwable.get(), backtrace);
+  return {};
+}
+
+void store_frames(Ref<> throwable, std::span<const BacktraceFrame> frames, std::span<const Class* const> classes) {
+  const Ref<> backtrace = lib::Throwable_backtrace.get(throwable);
+  std::ranges::copy(frames, frames_of(backtrace).begin());
+  for (size_t index = 0; index < classes.size(); ++index)
+    backtrace.as<ObjectArray>()->put(1 + index, classes[index]->mirror());
   lib::Throwable_depth.set(throwable, static_cast<i32>(frames.size()));
 }
 
@@ -62,39 +89,42 @@ Result<Ref<>> name_of(Thread& thread, const Class& type) {
 bool is_hidden_frame(const Method& method) { return method.hints.has(Hints::kHidden) && !flags::ShowHiddenFrames; }
 
 Backtrace capture_backtrace(Thread& thread, StackPart part) {
-  return capture(thread, depth_limit(), [](const Method&) { return false; }, part);
+  Backtrace frames = capture(thread, depth_limit(), [](const Method&) { return false; }, part);
+  for (const Class* type : mortal_classes_of(frames)) frames.pins.emplace_back(*type->owner);
+  return frames;
 }
 
 Result<void> fill_in_stack_trace(Thread& thread, Handle<> throwable) {
   const Class& type = throwable->type();
   bool in_constructors = false;
   bool is_origin_hidden = false;
-  const Backtrace frames = capture(thread, depth_limit(), [&](const Method& method) {
+  Backtrace frames = capture(thread, depth_limit(), [&](const Method& method) {
     is_origin_hidden = is_hidden_frame(method);
     if (!type.is_subtype_of(*method.holder)) return false;
     if (!in_constructors && method.name->view() == "fillInStackTrace") return true;
     in_constructors = true;
     return method.is_constructor();
   });
+  const std::vector<const Class*> classes = mortal_classes_of(frames);
   // One spare frame, which stays zero, records a hidden origin.
-  TRY(reserve_stack_trace(thread, throwable, frames.size() + (is_origin_hidden ? 1 : 0)));
-  store_frames(throwable.get(), frames);
+  TRY(make_backtrace(thread, throwable, frames.size() + (is_origin_hidden ? 1 : 0), classes.size()));
+  store_frames(throwable.get(), frames, classes);
   return {};
 }
 
 Result<void> reserve_stack_trace(Thread& thread, Handle<> throwable, size_t capacity) {
-  const auto size = static_cast<i32>(capacity * sizeof(BacktraceFrame));
-  const Ref<> backtrace = TRY(new_array(thread, primitive_array_class(BasicType::Byte), size));
-  lib::Throwable_backtrace.set(throwable.get(), backtrace);
-  return {};
+  return make_backtrace(thread, throwable, capacity, kReservedMirrors);
 }
 
 void fill_in_reserved_stack_trace(Thread& thread, Ref<> throwable) {
   const size_t capacity = frames_of(lib::Throwable_backtrace.get(throwable)).size();
-  store_frames(throwable, capture(thread, std::min(capacity, depth_limit()), [](const Method&) { return false; }));
+  Backtrace frames = capture(thread, std::min(capacity, depth_limit()), [](const Method&) { return false; });
+  const std::vector<const Class*> classes = mortal_classes_of(frames, kReservedMirrors);
+  store_frames(throwable, frames, classes);
 }
 
 std::span<BacktraceFrame> frames_of(Ref<> backtrace) {
+  if (backtrace->type().kind == ClassKind::ObjectArray) backtrace = backtrace.as<ObjectArray>()->at(0);
   const Ref<ByteArray> bytes = backtrace.as<ByteArray>();
   return {reinterpret_cast<BacktraceFrame*>(bytes->data()), bytes->length / sizeof(BacktraceFrame)};
 }

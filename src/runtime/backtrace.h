@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "object/class.h"
+#include "runtime/classes/metadata_owner.h"
 #include "runtime/root.h"
 #include "runtime/stack/java_frames.h"
 
@@ -17,7 +18,9 @@ struct [[gnu::packed]] BacktraceFrame {
   u16 bci;
 };
 
-using Backtrace = std::vector<BacktraceFrame>;
+struct Backtrace : std::vector<BacktraceFrame> {
+  std::vector<OwnerPin> pins;  // Another thread's frames may be gone before they are described.
+};
 
 // Whether stack traces leave the method out.
 bool is_hidden_frame(const Method& method);
@@ -32,6 +35,7 @@ Result<void> fill_in_stack_trace(Thread& thread, Handle<> throwable);
 Result<void> reserve_stack_trace(Thread& thread, Handle<> throwable, size_t capacity);
 void fill_in_reserved_stack_trace(Thread& thread, Ref<> throwable);
 
+// A `backtrace` is a byte[] of frames or, if their classes could be unloaded, an Object[] of that and their mirrors.
 // The frames in a throwable's `backtrace`, valid until objects move. Only the first `depth` are in use.
 std::span<BacktraceFrame> frames_of(Ref<> backtrace);
 

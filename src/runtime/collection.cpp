@@ -104,6 +104,10 @@ void collect_fully(Thread& thread, const char* cause) {
   stop_and_collect(thread, [&] { run_collection(Collection::Full, cause); });
 }
 
+void collect_clearing_soft_references(Thread& thread, const char* cause) {
+  stop_and_collect(thread, [&] { run_collection(Collection::LastResort, cause); });
+}
+
 void wait_for_collection(Thread& thread, os::Deadline deadline) {
   const SafeRegion safe(thread);
   collection_ended.wait(deadline);

@@ -7,6 +7,7 @@ namespace dewar {
 
 // A full collection, as for System.gc(). `cause` is for the log.
 void collect_fully(Thread& thread, const char* cause);
+void collect_clearing_soft_references(Thread& thread, const char* cause);
 
 // Blocks until there has been a collection since it last returned, or until it is ended. One thread at most may use it.
 void wait_for_collection(Thread& thread, os::Deadline deadline);

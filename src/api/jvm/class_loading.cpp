@@ -10,12 +10,13 @@
 #include "runtime/classes/definition.h"
 #include "runtime/exceptions.h"
 #include "runtime/strings.h"
+#include "runtime/unloading.h"
 
 namespace dewar {
 namespace {
 
 // As in MethodHandleNatives.Constants.
-constexpr jint kNestmateClass = 1, kHiddenClass = 2, kAccessVmAnnotations = 8;
+constexpr jint kNestmateClass = 1, kHiddenClass = 2, kStrongLoaderLink = 4, kAccessVmAnnotations = 8;
 
 std::span<const u8> bytes_of(const jbyte* bytes, jsize length) {
   return {reinterpret_cast<const u8*>(bytes), static_cast<size_t>(length)};
@@ -93,6 +94,9 @@ JVM_EXPORT jclass JVM_LookupDefineClass(JNIEnv* env, jclass lookup_mirror, const
     if (lookup_mirror == nullptr) return raise(thread, exception::IllegalArgument, "Lookup class is null");
     Class& lookup = class_of(lookup_mirror);
     const bool is_internal = (options & kAccessVmAnnotations) != 0;  // No public API sets it.
+    std::optional<OwnerPin> own_owner;
+    if ((options & (kHiddenClass | kStrongLoaderLink)) == kHiddenClass)
+      watch_owner(own_owner.emplace(*new MetadataOwner(true)).owner());
     const DefinitionRequest request{
         .name = name,
         .protection_domain = handle_of(protection_domain),
@@ -100,6 +104,7 @@ JVM_EXPORT jclass JVM_LookupDefineClass(JNIEnv* env, jclass lookup_mirror, const
         .is_trusted = is_internal && lookup.loader->is_boot(),
         .is_hidden = (options & kHiddenClass) != 0,
         .honours_annotations = is_internal,
+        .own_owner = own_owner ? &own_owner->owner() : nullptr,
         .nest_host = (options & kNestmateClass) != 0 ? TRY(nest_host_of(thread, lookup)) : nullptr,
         .class_data = handle_of(class_data),
     };

@@ -7,6 +7,7 @@
 #include "jit/compiler_log.h"
 #include "os/identity.h"
 #include "runtime/classes/loading.h"
+#include "runtime/classes/metadata_owner.h"
 #include "runtime/exceptions.h"
 #include "runtime/threads/lifecycle.h"
 #include "runtime/threads/status.h"
@@ -54,7 +55,7 @@ jint optional_support(JNIEnv* /*env*/, u32* features) {
 Result<jlong> number_of(Thread& thread, jobject subject, Number number) {
   switch (number) {
     case Number::ClassesLoaded: return loaded_class_count();
-    case Number::ClassesUnloaded: return 0;  // No class is ever unloaded.
+    case Number::ClassesUnloaded: return unloaded_class_count();
     case Number::ThreadsStarted: return thread_counts().started;
     case Number::ThreadsLive: return thread_counts().live;
     case Number::ThreadsPeak: return thread_counts().peak;

@@ -74,7 +74,7 @@ constexpr std::string_view kTuningFlags =
     " MarkSweepAlwaysCompactCount MarkSweepDeadRatio MaxBCEAEstimateLevel MaxBCEAEstimateSize MaxFDLimit"
     " MaxGCPauseMillis MaxHeapFreeRatio MaxInlineLevel MaxInlineSize MaxJNILocalCapacity MaxJumpTableSize"
     " MaxJumpTableSparseness MaxLabelRootDepth MaxLoopPad MaxMetaspaceExpansion MaxMetaspaceFreeRatio"
-    " MaxMetaspaceSize MaxNewSize MaxNodeLimit MaxRecursiveInlineLevel MaxTenuringThreshold MaxTrivialSize"
+    " MaxNewSize MaxNodeLimit MaxRecursiveInlineLevel MaxTenuringThreshold MaxTrivialSize"
     " MaxVectorSize MergeStores MetaspaceSize MethodFlushing MinHeapDeltaBytes MinHeapFreeRatio MinHeapSize"
     " MinInlineFrequencyRatio MinJumpTableSize MinMetaspaceExpansion MinMetaspaceFreeRatio MinPassesBeforeFlush"
     " MinRAMPercentage MinSurvivorRatio MinTLABSize MonitorDeflationMax MonitorUnlinkBatch"

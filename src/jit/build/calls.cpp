@@ -2,6 +2,7 @@
 #include "base/flags.h"
 #include "jit/build/intrinsics.h"
 #include "jit/build/method_builder.h"
+#include "object/class_space.h"
 #include "object/library.h"
 #include "runtime/dispatch.h"
 
@@ -81,9 +82,14 @@ bool MethodBuilder::invoke_by_profile(Method& declared, Arguments arguments, con
   std::vector<std::pair<float, Class*>> seen;
   auto remaining = static_cast<float>(profile.others);
   for (u32 row = 0; row < TypeProfile::kRows && profile.classes[row] != 0; ++row) {
-    Class& type = class_with_id(profile.classes[row]);
-    if (known != nullptr && !type.is_subtype_of(*known)) continue;
-    seen.emplace_back(static_cast<float>(profile.counts[row]) + 1, &type);
+    Class* type = complete_class_with_id(profile.classes[row]);
+    const auto is_a = [type](const Class* supertype) {
+      return supertype == nullptr || type->is_subtype_of(*supertype);
+    };
+    if (type == nullptr || type->is_interface() || !is_a(known) || !is_a(declared.holder) ||
+        !is_a(site.call.required_receiver))
+      continue;
+    seen.emplace_back(static_cast<float>(profile.counts[row]) + 1, type);
     remaining += seen.back().first;
   }
   std::ranges::sort(seen, std::greater{}, [](const auto& row) { return row.first; });

@@ -104,10 +104,12 @@ Node* Emitter::object(Ref<> value) {
 }
 
 Node* Emitter::class_id(Class& type) {
+  runtime.keep_alive(type);
   return blockless({.op = Op::Symbolic, .type = Type::I32, .slot_kind = SlotKind::Class, .value = type.id()});
 }
 
 Node* Emitter::method(Method& value) {
+  if (value.holder != nullptr) runtime.keep_alive(*value.holder);
   const auto bits = static_cast<i64>(bits_of_pointer(&value));
   return blockless({.op = Op::Symbolic, .type = Type::I64, .slot_kind = SlotKind::Method, .value = bits});
 }

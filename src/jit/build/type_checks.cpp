@@ -1,6 +1,7 @@
 // checkcast, instanceof and the check on storing into an array, as loads and tests.
 #include "jit/build/method_builder.h"
 #include "jit/leaf_functions.h"
+#include "object/class_space.h"
 #include "object/library.h"
 
 namespace dewar::jit {
@@ -14,7 +15,8 @@ float probability_of_subtype(const TypeProfile* profile, const Class& type) {
   float total = 1 + static_cast<float>(profile->others);
   for (u32 row = 0; row < TypeProfile::kRows && profile->classes[row] != 0; ++row) {
     total += static_cast<float>(profile->counts[row]);
-    if (class_with_id(profile->classes[row]).is_subtype_of(type)) passed += static_cast<float>(profile->counts[row]);
+    const Class* seen = complete_class_with_id(profile->classes[row]);
+    if (seen != nullptr && seen->is_subtype_of(type)) passed += static_cast<float>(profile->counts[row]);
   }
   return passed / total;
 }
@@ -60,11 +62,11 @@ void MethodBuilder::test_subtype(Node* object, Class& type, const TypeProfile* p
   Node* wanted = emit_.class_id(type);
   if (Class* sole = emit_.runtime.sole_class_of(type)) return require_equal(actual, emit_.class_id(*sole));
   // The one class that has been seen is quicker to test for, and says more about the object.
-  const bool monomorphic = profile != nullptr && profile->classes[0] != 0 && profile->classes[1] == 0;
-  if (monomorphic && context_.speculates && !has_failed(Trap::Type) && (failures == nullptr || !type.is_primary())) {
-    Class& seen = class_with_id(profile->classes[0]);
-    emit_.guard({Condition::Equal, actual, emit_.class_id(seen)}, Trap::Type, state_before());
-    return require_equal(emit_.i32_constant(seen.is_subtype_of(type) ? 1 : 0), emit_.i32_constant(1));
+  Class* seen = profile != nullptr && profile->classes[1] == 0 ? complete_class_with_id(profile->classes[0]) : nullptr;
+  if (seen != nullptr && context_.speculates && !has_failed(Trap::Type) &&
+      (failures == nullptr || !type.is_primary())) {
+    emit_.guard({Condition::Equal, actual, emit_.class_id(*seen)}, Trap::Type, state_before());
+    return require_equal(emit_.i32_constant(seen->is_subtype_of(type) ? 1 : 0), emit_.i32_constant(1));
   }
   if (type.is_primary()) {
     require_equal(load_from_class(BasicType::Int, actual, offsetof(Class, display) + type.depth * sizeof(ClassId)),

@@ -1,7 +1,6 @@
 #include "runtime/classes/array_classes.h"
 
 #include "classfile/names.h"
-#include "object/class_space.h"
 #include "object/library.h"
 #include "object/supertypes.h"
 #include "object/virtual_table.h"
@@ -22,7 +21,7 @@ Class*& primitive_slot(BasicType type) { return primitive_classes[static_cast<ch
 
 Result<void> complete(Thread& thread, Class& type) {
   type.state.store(ClassState::Initialized, std::memory_order_relaxed);
-  record_supertypes(type, type.loader->metadata);
+  record_supertypes(type, type.owner->metadata);
   build_vtable(type);
   return create_mirror(thread, type);
 }
@@ -31,7 +30,7 @@ Result<Class*> create_array_class(Thread& thread, Class& component) {
   if (component.basic_type == BasicType::Void) return raise(thread, exception::IllegalArgument);
   if (component.name->view().find_first_not_of('[') == kMaxArrayDimensions)
     return raise(thread, exception::IllegalArgument, "Array type has more than %u dimensions", kMaxArrayDimensions);
-  Class* type = allocate_class(lib::Object->vtable_length);
+  Class* type = component.owner->make_class(lib::Object->vtable_length);
   if (type == nullptr) return raise_out_of_memory(thread, "Compressed class space");
   type->kind = component.is_primitive() ? ClassKind::PrimitiveArray : ClassKind::ObjectArray;
   type->basic_type = BasicType::Reference;
@@ -54,14 +53,14 @@ Result<void> create_primitive_classes(Thread& thread) {
   array_interfaces[0] = lib::Cloneable;
   array_interfaces[1] = lib::Serializable;
   for (const char& descriptor : kPrimitiveDescriptors) {
-    Class& type = *allocate_class(0);
+    Class& type = *boot_loader().make_class(0);
     type.kind = ClassKind::Primitive;
     type.basic_type = static_cast<BasicType>(descriptor);
     type.access.bits = AccessFlags::kPublic | kUnextendable;
     type.name = Symbol::intern(source_type_name({&descriptor, 1}));
     type.loader = &boot_loader();
     TRY(complete(thread, type));
-    type.loader->add_defined_class(type);
+    type.owner->add_defined_class(type);
     primitive_slot(type.basic_type) = &type;
     if (type.basic_type != BasicType::Void) TRY(array_class_of(thread, type));
   }
@@ -87,7 +86,7 @@ Result<Class*> array_class_of(Thread& thread, Class& component) {
   if (known != nullptr) return known;
   Class* made = TRY(create_array_class(thread, component));
   if (!component.array_class.compare_exchange_strong(known, made)) return known;
-  made->loader->add_defined_class(*made);
+  made->owner->add_defined_class(*made);
   return made;
 }
 

@@ -5,7 +5,6 @@
 #include "classfile/bytecodes.h"
 #include "classfile/names.h"
 #include "object/class_definition.h"
-#include "object/class_space.h"
 #include "object/constant_pool.h"
 #include "object/supertypes.h"
 #include "object/virtual_table.h"
@@ -50,7 +49,7 @@ size_t vtable_capacity(const ClassPlan& plan) {
 class ClassBuilder {
  public:
   ClassBuilder(const ClassPlan& plan, Class& type)
-      : plan_(plan), file_(plan.file), arena_(plan.loader.metadata), type_(type) {}
+      : plan_(plan), file_(plan.file), arena_(plan.owner.metadata), type_(type) {}
 
   void build() {
     describe_class();
@@ -201,7 +200,7 @@ class ClassBuilder {
 }  // namespace
 
 Class* build_class(const ClassPlan& plan) {
-  Class* type = allocate_class(vtable_capacity(plan));
+  Class* type = plan.owner.make_class(vtable_capacity(plan));
   if (type != nullptr) ClassBuilder(plan, *type).build();
   return type;
 }

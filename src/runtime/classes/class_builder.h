@@ -9,6 +9,7 @@ namespace dewar {
 struct ClassPlan {
   const ClassFile& file;
   ClassLoader& loader;
+  MetadataOwner& owner;
   std::string_view name;
   Class* super;
   std::span<Class* const> interfaces;

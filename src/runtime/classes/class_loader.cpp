@@ -1,6 +1,8 @@
 #include "runtime/classes/class_loader.h"
 
 #include "object/library.h"
+#include "runtime/classes/class_table.h"
+#include "runtime/unloading.h"
 
 namespace dewar {
 namespace {
@@ -9,35 +11,19 @@ constexpr std::string_view kPlatformLoader = "jdk/internal/loader/ClassLoaders$P
 
 std::mutex loaders_lock;
 [[clang::no_destroy]] std::vector<ClassLoader*> user_loaders;
-std::atomic<size_t> class_count;
 
 bool is_platform_loader(const Class& type) { return type.loader->is_boot() && type.name->view() == kPlatformLoader; }
+
+bool is_builtin_loader(const Class& type) {
+  return type.loader->is_boot() && type.name->view().starts_with("jdk/internal/loader/ClassLoaders$");
+}
 
 }  // namespace
 
 ClassLoader::ClassLoader(Ref<> java_loader)
-    : java_object_(java_loader ? roots_.add(java_loader) : nullptr),
-      is_privileged_(!java_loader || is_platform_loader(java_loader->type())) {}
-
-void ClassLoader::adopt_class_file(std::unique_ptr<u8[]> class_file) {
-  const std::lock_guard lock(mutex_);
-  class_files_.push_back(std::move(class_file));
-}
-
-void ClassLoader::add_defined_class(Class& type) {
-  if (type.definition != nullptr) class_count.fetch_add(1, std::memory_order_relaxed);
-  const std::lock_guard lock(mutex_);
-  defined_classes_.push_back(&type);
-}
-
-std::vector<Class*> ClassLoader::defined_classes() {
-  const std::lock_guard lock(mutex_);
-  return defined_classes_;
-}
-
-std::atomic<void*>& ClassLoader::call_site_at(const MethodBody& body, u32 bci) {
-  const std::lock_guard lock(mutex_);
-  return call_sites_[{&body, bci}];
+    : MetadataOwner(java_loader && !is_builtin_loader(java_loader->type())),
+      is_privileged_(!java_loader || is_platform_loader(java_loader->type())) {
+  if (java_loader) anchor = keep(java_loader);
 }
 
 ClassLoader& boot_loader() {
@@ -53,21 +39,26 @@ ClassLoader& loader_of(Ref<> java_loader) {
 
   auto made = std::make_unique<ClassLoader>(java_loader);
   if (!field.compare_exchange_strong(known, made.get())) return *known;
+  if (made->is_mortal()) watch_owner(*made);
   const std::lock_guard lock(loaders_lock);
   return *user_loaders.emplace_back(made.release());
 }
 
-std::vector<ClassLoader*> all_loaders() {
-  std::vector loaders{&boot_loader()};
-  const std::lock_guard lock(loaders_lock);
-  loaders.insert(loaders.end(), user_loaders.begin(), user_loaders.end());
-  return loaders;
+void forget_loaders(IsDeadOwner is_dead) {
+  if (std::erase_if(user_loaders, is_dead) == 0) return;
+  forget_constraints(is_dead);
+  const auto purge = [is_dead](ModuleSet& set) {
+    std::erase_if(set.members, [is_dead](const Module* module) { return is_dead(&module->loader); });
+  };
+  const auto purge_modules = [&](ClassLoader& loader) {
+    for (auto& [name, module] : loader.named_modules) purge(module.reads);
+    for (auto& [name, package] : loader.packages) purge(package.exported_to);
+  };
+  purge(java_base().reads);
+  purge_modules(boot_loader());
+  for (ClassLoader* loader : user_loaders) purge_modules(*loader);
 }
 
 Ref<> java_loader_of(const Class& type) { return type.loader->java_object().get(); }
-
-void* allocate_metadata(const Class& owner, size_t size) { return owner.loader->metadata.allocate(size); }
-
-size_t loaded_class_count() { return class_count.load(std::memory_order_relaxed); }
 
 }  // namespace dewar

@@ -81,6 +81,7 @@ Class* find_loaded_class(ClassLoader& loader, const Symbol* name) {
 
 Result<Class*> record_class(Thread& thread, ClassLoader& loader, Class& type) {
   const auto [recorded, breaks_constraint] = try_record(loader, type);
+  if (recorded == &type && !breaks_constraint) loader.keep_alive(type);
   if (!breaks_constraint) return recorded;
   return raise(thread, exception::Linkage,
                "loader constraint violation: loader %s wants to load %s %s. A different %s with the same name was "
@@ -88,6 +89,14 @@ Result<Class*> record_class(Thread& thread, ClassLoader& loader, Class& type) {
                describe_loader(loader).c_str(), describe_kind(type), type.external_name().c_str(),
                describe_kind(*recorded), describe_loader(*recorded->loader).c_str(),
                describe_origin_with_parent(*recorded).c_str());
+}
+
+void forget_constraints(bool (*is_dead)(const MetadataOwner*)) {
+  std::erase_if(agreements, [is_dead](const auto& entry) { return is_dead(entry.first.second); });
+  for (const auto& [key, agreement] : agreements) {
+    std::erase_if(agreement->loaders, is_dead);
+    if (agreement->type != nullptr && is_dead(agreement->type->owner)) agreement->type = nullptr;
+  }
 }
 
 const Symbol* constrain_loaders(std::string_view descriptor, ClassLoader& first, ClassLoader& second) {

@@ -14,4 +14,7 @@ Result<Class*> record_class(Thread& thread, ClassLoader& loader, Class& type);
 // which they already differ, or null.
 const Symbol* constrain_loaders(std::string_view descriptor, ClassLoader& first, ClassLoader& second);
 
+// Of loaders that have died. The world is stopped.
+void forget_constraints(bool (*is_dead)(const MetadataOwner*));
+
 }  // namespace dewar

@@ -76,7 +76,7 @@ Result<LinkedConstant> resolve_constant(Thread& thread, ConstantPool& pool, u16 
 
   const Class& user = pool.holder();
   const Ref<>* slot = TRY(resolve_once<Ref<>>(thread, pool.resolution_at(index), user, [&]() -> Result<Ref<>*> {
-    return user.loader->keep(TRY(make_object(thread, pool, index)));
+    return user.owner->keep(TRY(make_object(thread, pool, index)));
   }));
   const BasicType type = tag == Tag::Dynamic ? basic_type_of(descriptor_at(pool, index)->view()) : BasicType::Reference;
   if (type == BasicType::Reference) return LinkedConstant{{}, slot};

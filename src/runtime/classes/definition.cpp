@@ -17,6 +17,7 @@
 #include "runtime/classes/origins.h"
 #include "runtime/code/assumptions.h"
 #include "runtime/exceptions.h"
+#include "runtime/unloading.h"
 
 namespace dewar {
 namespace {
@@ -62,7 +63,10 @@ Thrown raise_duplicate(Thread& thread, const ClassLoader& loader, const Class& e
 class Definer {
  public:
   Definer(Thread& thread, ClassLoader& loader, const DefinitionRequest& request)
-      : thread_(thread), loader_(loader), request_(request) {}
+      : thread_(thread),
+        loader_(loader),
+        owner_(request.own_owner != nullptr ? *request.own_owner : loader),
+        request_(request) {}
 
   Result<Class*> define(ClassBytes bytes) {
     const char* label = request_.name != nullptr ? request_.name : "<Unknown>";
@@ -77,12 +81,12 @@ class Definer {
     TRY(load_supertypes(*file, name));
     if (Class* earlier = request_.is_hidden ? nullptr : find_loaded_class(loader_, name)) return yield_to(*earlier);
 
-    Class* type = build_class({*file, loader_, name->view(), super_, interfaces_, is_trusted, request_.is_hidden,
-                               request_.honours_annotations || loader_.is_privileged()});
+    Class* type = build_class({*file, loader_, owner_, name->view(), super_, interfaces_, is_trusted,
+                               request_.is_hidden, request_.honours_annotations || loader_.is_privileged()});
     if (type == nullptr) return raise_out_of_memory(thread_, "Compressed class space");
     if (request_.is_hidden) type->definition->nest_host = request_.nest_host != nullptr ? request_.nest_host : type;
     TRY(check_inheritance(thread_, *type));
-    if (bytes.storage != nullptr) loader_.adopt_class_file(std::move(bytes.storage));
+    if (bytes.storage != nullptr) owner_.adopt_class_file(std::move(bytes.storage), bytes.view.size());
     return publish(*type);
   }
 
@@ -119,6 +123,8 @@ class Definer {
 
   Result<Class*> publish(Class& type) const {
     TRY(create_mirror(thread_, type, request_.protection_domain, request_.class_data));
+    if (request_.own_owner != nullptr) owner_.anchor = type.mirror_slot;
+    if (request_.nest_host != nullptr) owner_.keep_alive(*request_.nest_host);
     add_to_hierarchy(thread_, type);
     if (!type.is_hidden) {
       // The loader's own list is what will keep the class alive.
@@ -127,7 +133,7 @@ class Definer {
       Class* recorded = TRY(record_class(thread_, loader_, type));
       if (recorded != &type) return yield_to(*recorded);
     }
-    loader_.add_defined_class(type);
+    owner_.add_defined_class(type);
     if (flags::PrintClassLoading) {
       log_line(LogTopic::ClassLoad, "%s source: %s", type.external_name().c_str(),
                request_.source != nullptr ? request_.source : "__JVM_DefineClass__");
@@ -137,6 +143,7 @@ class Definer {
 
   Thread& thread_;
   ClassLoader& loader_;
+  MetadataOwner& owner_;
   const DefinitionRequest& request_;
   Class* super_ = nullptr;
   std::vector<Class*> interfaces_;
@@ -153,6 +160,7 @@ Result<Class*> define_class(Thread& thread, ClassLoader& loader, ClassBytes byte
   if (request.name != nullptr && std::string_view(request.name).size() > kMaxNameLength)
     return raise(thread, exception::NoClassDefFound, "Class name exceeds maximum length of %zu: %s", kMaxNameLength,
                  request.name);
+  if (!loader.is_boot() || request.is_hidden) TRY(make_room_for_metadata(thread));
   std::optional<LoaderLock> lock;
   if (!request.is_hidden) lock.emplace(thread, loader);
   return Definer(thread, loader, request).define(std::move(bytes));

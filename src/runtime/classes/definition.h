@@ -19,7 +19,8 @@ struct DefinitionRequest {
 
   // For a hidden class, `name` replaces the one in the class file.
   bool is_hidden = false;
-  bool honours_annotations = false;  // Even if its loader is not privileged.
+  bool honours_annotations = false;    // Even if its loader is not privileged.
+  MetadataOwner* own_owner = nullptr;  // If it may be unloaded before its loader.
   Class* nest_host = nullptr;
   Handle<> class_data;
 };

@@ -41,7 +41,7 @@ const BootstrapMethod& bootstrap_method_at(const Class& type, u16 position) {
   const BootstrapMethod* known = type.definition->bootstrap_methods.load(std::memory_order_acquire);
   if (known != nullptr) return known[position];
   ByteReader reader(type.attribute("BootstrapMethods"));
-  const std::span methods = type.loader->metadata.make_array<BootstrapMethod>(reader.read_u16());
+  const std::span methods = type.owner->metadata.make_array<BootstrapMethod>(reader.read_u16());
   for (BootstrapMethod& method : methods) method = BootstrapMethod::read(reader);
   type.definition->bootstrap_methods.store(methods.data(), std::memory_order_release);
   return methods[position];
@@ -88,9 +88,10 @@ Result<Ref<>> with_exceptions_wrapped(Thread& thread, Result<Ref<>> result) {
   return raise_with_cause(thread, exception::BootstrapMethod, "bootstrap method initialization exception", cause);
 }
 
-Result<LinkedCall*> call_of_adapter(Thread& thread, ClassLoader& owner, Ref<> member_name,
+Result<LinkedCall*> call_of_adapter(Thread& thread, MetadataOwner& owner, Ref<> member_name,
                                     Handle<ObjectArray> appendix) {
   Method& adapter = method_of_member_name(member_name);
+  owner.keep_alive(*adapter.holder);
   TRY(initialize(thread, *adapter.holder));
   const Ref<>* kept = appendix->at(0) ? owner.keep(appendix->at(0)) : nullptr;
   return owner.metadata.make<LinkedCall>(&adapter, nullptr, kept, Dispatch::Direct);
@@ -104,7 +105,7 @@ Result<LinkedCall*> link_invoker(Thread& thread, const Class& user, const Method
   const Slot adapter = TRY(call(thread, *lib::MethodHandleNatives_linkMethod,
                                 {user.mirror(), static_cast<i32>(ReferenceKind::InvokeVirtual),
                                  declared.holder->mirror(), name.get(), type.get(), appendix.get()}));
-  return call_of_adapter(thread, *user.loader, adapter.ref(), appendix);
+  return call_of_adapter(thread, *user.owner, adapter.ref(), appendix);
 }
 
 }  // namespace
@@ -145,7 +146,7 @@ Result<LinkedCall> link_polymorphic_call(Thread& thread, ConstantPool& pool, u16
     const std::string_view descriptor = descriptor_at(pool, index)->view();
     Method* primitive = method_handle_primitive(declared, descriptor);
     if (primitive == nullptr) return link_invoker(thread, user, declared, descriptor);
-    return user.loader->metadata.make<LinkedCall>(primitive, nullptr, nullptr, Dispatch::Direct);
+    return user.owner->metadata.make<LinkedCall>(primitive, nullptr, nullptr, Dispatch::Direct);
   }));
 }
 
@@ -153,11 +154,11 @@ Result<LinkedCall> link_polymorphic_call(Thread& thread, ConstantPool& pool, u16
 Result<LinkedCall> link_call_site(Thread& thread, const MethodBody& user, u32 bci, u16 index) {
   const Class& holder = user.pool->holder();
   return *TRY(
-      resolve_once<LinkedCall>(thread, holder.loader->call_site_at(user, bci), holder, [&]() -> Result<LinkedCall*> {
+      resolve_once<LinkedCall>(thread, holder.owner->call_site_at(user, bci), holder, [&]() -> Result<LinkedCall*> {
         const Root appendix(thread, TRY(new_object_array(thread, *lib::Object, 1)));
         const Ref<> adapter = TRY(with_exceptions_wrapped(
             thread, run_bootstrap(thread, *user.pool, index, *lib::MethodHandleNatives_linkCallSite, appendix)));
-        return call_of_adapter(thread, *holder.loader, adapter, appendix);
+        return call_of_adapter(thread, *holder.owner, adapter, appendix);
       }));
 }
 

@@ -101,9 +101,9 @@ std::string summarize(const Thread& thread, Ref<> throwable) {
 
 Thrown fail(Thread& thread, Class& type) {
   const Ref<> throwable = thread.pending_exception;
-  MetadataArena& arena = type.loader->metadata;
+  MetadataArena& arena = type.owner->metadata;
   type.definition->initialization_failure = arena.make<InitializationFailure>(
-      arena.copy_text(summarize(thread, throwable)), type.loader->keep(lib::Throwable_backtrace.get(throwable)),
+      arena.copy_text(summarize(thread, throwable)), type.owner->keep(lib::Throwable_backtrace.get(throwable)),
       lib::Throwable_depth.get(throwable));
   release(type, ClassState::Failed);
   return {};

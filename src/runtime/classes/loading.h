@@ -17,8 +17,8 @@ ClassLoader& loader_of(Ref<> java_loader);
 // Null for the boot loader.
 Ref<> java_loader_of(const Class& type);
 
-// Zeroed metadata that lives as long as the class's loader. Takes a leaf lock.
-void* allocate_metadata(const Class& owner, size_t size);
+// Zeroed metadata that lives as long as the class. Takes a leaf lock.
+void* allocate_metadata(const Class& type, size_t size);
 
 // `name` is in internal form, and may be an array's. Throws NoClassDefFoundError.
 Result<Class*> load_class(Thread& thread, ClassLoader& loader, std::string_view name);

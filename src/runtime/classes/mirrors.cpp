@@ -43,7 +43,7 @@ Result<void> create_mirror(Thread& thread, Class& type, Handle<> protection_doma
   lib::Class_protectionDomain.set(mirror, protection_domain.get());
   lib::Class_classData.set(mirror, class_data.get());
   if (type.is_array()) lib::Class_componentType.set(mirror, type.component->mirror());
-  type.mirror_slot = type.loader->keep(mirror);
+  type.mirror_slot = type.owner->keep(mirror);
   return {};
 }
 

@@ -15,7 +15,7 @@ std::mutex errors_lock;
 void* record_failure(Outcome& outcome, const Ref<>* error) {
   const std::lock_guard lock(errors_lock);
   void* earlier = nullptr;
-  if (outcome.compare_exchange_strong(earlier, &failed)) errors.emplace(&outcome, error);
+  if (outcome.compare_exchange_strong(earlier, &failed)) errors.insert_or_assign(&outcome, error);
   return earlier;
 }
 
@@ -37,7 +37,7 @@ Thrown raise_again(Thread& thread, const Outcome& outcome) {
                           real_cause);
 }
 
-Result<void*> settle(Thread& thread, Outcome& outcome, ClassLoader& owner, void* value) {
+Result<void*> settle(Thread& thread, Outcome& outcome, MetadataOwner& owner, void* value) {
   void* earlier = nullptr;
   if (value != nullptr) {
     if (outcome.compare_exchange_strong(earlier, value)) return value;

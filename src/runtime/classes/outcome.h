@@ -16,7 +16,7 @@ inline char failed;
 
 Thrown raise_again(Thread& thread, const Outcome& outcome);
 // `value` is null if an exception is pending.
-Result<void*> settle(Thread& thread, Outcome& outcome, ClassLoader& owner, void* value);
+Result<void*> settle(Thread& thread, Outcome& outcome, MetadataOwner& owner, void* value);
 
 }  // namespace outcome_detail
 
@@ -35,7 +35,7 @@ Result<T*> resolve_once(Thread& thread, Outcome& outcome, const Class& user, Res
   if (known != nullptr) return static_cast<T*>(known);
   const Result<T*> result = resolve();
   return static_cast<T*>(
-      TRY(outcome_detail::settle(thread, outcome, *user.loader, result.ok() ? result.value() : nullptr)));
+      TRY(outcome_detail::settle(thread, outcome, *user.owner, result.ok() ? result.value() : nullptr)));
 }
 
 }  // namespace dewar

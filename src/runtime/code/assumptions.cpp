@@ -64,6 +64,16 @@ void note_concrete_subtype(Class& supertype, Class& concrete, Change& change) {
   for (Class* interface : supertype.interfaces) note_concrete_subtype(*interface, concrete, change);
 }
 
+// Nothing records the other subtypes, so the supertype is taken to have several.
+void forget_concrete_subtype(const Class& subtype, const Class& dead) {
+  const auto forget = [&](Class* supertype) {
+    if (supertype->sole_concrete_subtype == &dead) supertype->sole_concrete_subtype = supertype;
+    forget_concrete_subtype(*supertype, dead);
+  };
+  if (subtype.super != nullptr) forget(subtype.super);
+  std::ranges::for_each(subtype.interfaces, forget);
+}
+
 }  // namespace
 
 std::mutex& hierarchy_lock() {
@@ -95,6 +105,12 @@ void add_to_hierarchy(Thread& thread, Class& type) {
   if (!type.access.is_abstract()) note_concrete_subtype(type, type, change);
   change.commit(thread);
 }
+
+void forget_assumptions_of(const std::unordered_set<const InstalledCode*>& codes) {
+  std::erase_if(dependents, [&](const auto& entry) { return codes.contains(entry.second); });
+}
+
+void remove_from_hierarchy(const Class& type) { forget_concrete_subtype(type, type); }
 
 void set_call_site_target(Thread& thread, Handle<> call_site, Handle<> target) {
   const BlockingLock lock(thread, hierarchy_lock());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mutex>
+#include <unordered_set>
 
 #include "object/class.h"
 #include "runtime/root.h"
@@ -20,6 +21,10 @@ std::mutex& hierarchy_lock();
 // Updates has_subclasses, sole_concrete_subtype and is_overridden for a new class whose virtual table is complete, and
 // deoptimises the code that assumed otherwise. It must return before the class can have an instance.
 void add_to_hierarchy(Thread& thread, Class& type);
+
+// For code and classes that are about to be freed. The world is stopped, and hierarchy_lock() is held.
+void forget_assumptions_of(const std::unordered_set<const InstalledCode*>& codes);
+void remove_from_hierarchy(const Class& type);
 
 // Sets CallSite.target, and deoptimises the code that had folded the old one.
 void set_call_site_target(Thread& thread, Handle<> call_site, Handle<> target);

@@ -1,7 +1,9 @@
 #include "runtime/code/installed_code.h"
 
 #include <cstring>
+#include <map>
 #include <mutex>
+#include <set>
 #include <utility>
 
 #include "base/check.h"
@@ -10,8 +12,6 @@
 #include "os/memory.h"
 
 namespace dewar {
-namespace {
-
 // Each granule belongs to one piece of code, so that a table finds the code at any pc in one step.
 constexpr size_t kGranule = 64;
 
@@ -23,15 +23,38 @@ class CodeSpace final : public RootSource {
     u8* table = os::map_memory(capacity_ / kGranule * sizeof(InstalledCode*), os::Protection::ReadWrite);
     if (start_ == nullptr || table == nullptr) fatal("cannot reserve %zu bytes for compiled code", capacity_);
     owners_ = reinterpret_cast<InstalledCode**>(table);
+    add_free(0, capacity_);
     register_root_source(*this);
   }
 
   u8* allocate(size_t size, InstalledCode* owner) {
     const std::lock_guard lock(mutex_);
     size = align_up(size, kGranule);
-    if (size > capacity_ - used_) return nullptr;
-    std::fill_n(owners_ + used_ / kGranule, size / kGranule, owner);
-    return start_ + std::exchange(used_, used_ + size);
+    const auto best = free_by_size_.lower_bound({size, 0});
+    if (best == free_by_size_.end()) return nullptr;
+    const auto [available, offset] = *best;
+    take_free(offset);
+    if (available > size) add_free(offset + size, available - size);
+    used_ += size;
+    std::fill_n(owners_ + offset / kGranule, size / kGranule, owner);
+    if (owner != nullptr) all_.emplace_back(owner)->memory_ = {start_ + offset, size};
+    return start_ + offset;
+  }
+
+  std::vector<InstalledCode*> begin_marking() {
+    is_marking_ = true;
+    return all_;
+  }
+
+  void end_marking(std::span<InstalledCode* const> dead) {
+    is_marking_ = false;
+    if (dead.empty()) return;
+    for (const InstalledCode* code : dead) release(code->memory_);
+    std::erase_if(all_, [this](const InstalledCode* code) { return owner_of(code->entry()) == nullptr; });
+    std::erase_if(object_slots_,
+                  [this](const Ref<>* slot) { return owner_of(reinterpret_cast<const u8*>(slot)) == nullptr; });
+    first_young_ = 0;
+    for (const InstalledCode* code : dead) delete code;
   }
 
   size_t used() {
@@ -49,6 +72,7 @@ class CodeSpace final : public RootSource {
   }
 
   void visit_roots(RootVisitor& visitor, bool young_only) override {
+    if (is_marking_) return;
     if (!young_only) first_young_ = 0;
     for (size_t index = first_young_; index < object_slots_.size(); ++index) {
       // Writing near code is slow, so only objects that moved are written back.
@@ -60,7 +84,35 @@ class CodeSpace final : public RootSource {
   }
 
  private:
+  void add_free(size_t offset, size_t size) {
+    free_by_offset_.emplace(offset, size);
+    free_by_size_.emplace(size, offset);
+  }
+
+  // The size of the free range that starts there, if one does.
+  size_t take_free(size_t offset) {
+    const auto range = free_by_offset_.extract(offset);
+    if (!range) return 0;
+    free_by_size_.erase({range.mapped(), offset});
+    return range.mapped();
+  }
+
+  void release(std::span<u8> memory) {
+    size_t start = memory.data() - start_;
+    const size_t end = start + memory.size() + take_free(start + memory.size());
+    std::fill_n(owners_ + start / kGranule, memory.size() / kGranule, nullptr);
+    used_ -= memory.size();
+    if (auto before = free_by_offset_.lower_bound(start);
+        before != free_by_offset_.begin() && (--before, before->first + before->second == start))
+      start -= take_free(before->first);
+    add_free(start, end - start);
+  }
+
   std::mutex mutex_;
+  std::map<size_t, size_t> free_by_offset_;
+  std::set<std::pair<size_t, size_t>> free_by_size_;
+  std::vector<InstalledCode*> all_;
+  bool is_marking_ = false;
   u8* start_ = nullptr;
   size_t capacity_ = 0;
   size_t used_ = 0;
@@ -69,9 +121,15 @@ class CodeSpace final : public RootSource {
   size_t first_young_ = 0;  // The slots before it hold old objects.
 };
 
+namespace {
+
 [[clang::no_destroy]] CodeSpace code_space;
 
 }  // namespace
+
+std::vector<InstalledCode*> begin_marking_code() { return code_space.begin_marking(); }
+
+void end_marking_code(std::span<InstalledCode* const> dead) { code_space.end_marking(dead); }
 
 void create_code_space() { code_space.create(); }
 

@@ -13,6 +13,7 @@ u32 invalidations = 0;
 u32 invalidation_count() { return invalidations; }
 
 void retire(InstalledCode& code) {
+  code.state = InstalledCode::State::Retired;
   const u8* entry = code.entry();
   code.body().method->entry.compare_exchange_strong(entry, interpreter_entry_point);
 }

@@ -11,7 +11,7 @@ void invalidate(Thread& thread, std::span<InstalledCode* const> codes);
 // How often that has happened. Parked frames are not marked until they are resumed, if it has since.
 u32 invalidation_count();
 
-// No call enters the code again; its frames carry on.
+// No call enters the code again; its frames carry on, and then it is freed.
 void retire(InstalledCode& code);
 
 }  // namespace dewar

@@ -54,7 +54,9 @@ class StubWriter {
   InstalledCode* install() {
     const std::span<const u8> instructions = a_.finish();
     sections_.instructions.assign(instructions.begin(), instructions.end());
-    return InstalledCode::install(sections_.serialize(), slots_);
+    InstalledCode* code = InstalledCode::install(sections_.serialize(), slots_);
+    if (code != nullptr) code->state = InstalledCode::State::InUse;
+    return code;
   }
 
   static Assembler& shared_assembler() {

@@ -12,6 +12,7 @@ namespace {
 u32 bci_or_start(i32 bci) { return bci == kEntryBci ? 0 : bci; }
 
 void visit_compiled_roots(const StackWalker& frame, RootVisitor& visitor) {
+  frame.code().has_frames.store(true, std::memory_order_relaxed);
   const u32* map = &frame.code().object.reference_maps[frame.descriptor().references];
   for (u64 mask = map[0] | u64{map[1]} << 32; mask != 0; mask &= mask - 1)
     visitor.visit(frame.registers()->values[std::countr_zero(mask)].ref_slot());
@@ -23,6 +24,7 @@ void visit_compiled_roots(const StackWalker& frame, RootVisitor& visitor) {
 
 void visit_activation_roots(InterpreterFrame* frame, RootVisitor& visitor) {
   for (; !frame->is_boundary(); frame = frame->caller()) {
+    frame->body->method->holder->note_use();
     visitor.visit(frame->lock);
     visit_interpreted_references(*frame->body, bci_or_start(frame->bci()), {frame->locals(), frame->local_count},
                                  {frame->operands(), frame->depth}, visitor);
