@@ -34,9 +34,8 @@ class Output {
  public:
   Output(LogSettings settings, int process_id)
       : settings(std::move(settings)), process_id_(process_id), path_(this->settings.output) {
-    if (const size_t at = path_.find("%p"); at != std::string::npos) path_.replace(at, 2, std::to_string(process_id));
-    if (const size_t at = path_.find("%t"); at != std::string::npos)
-      path_.replace(at, 2, time_text("%Y-%m-%d_%H-%M-%S", true));
+    path_ = replace_all(path_, "%p", std::to_string(process_id));
+    if (path_.contains("%t")) path_ = replace_all(path_, "%t", time_text("%Y-%m-%d_%H-%M-%S", true));
   }
 
   bool open() {

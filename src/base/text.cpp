@@ -21,4 +21,10 @@ std::string format(const char* pattern, ...) {
   return text;
 }
 
+std::string replace_all(std::string text, std::string_view mark, std::string_view replacement) {
+  for (size_t at = text.find(mark); at != std::string::npos; at = text.find(mark, at + replacement.size()))
+    text.replace(at, mark.size(), replacement);
+  return text;
+}
+
 }  // namespace dewar

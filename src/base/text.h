@@ -1,4 +1,4 @@
-// printf into a string.
+// Making strings.
 #pragma once
 
 #include <cstdarg>
@@ -8,5 +8,7 @@ namespace dewar {
 
 [[gnu::format(printf, 1, 2)]] std::string format(const char* pattern, ...);
 [[gnu::format(printf, 1, 0)]] std::string format_list(const char* pattern, va_list arguments);
+
+std::string replace_all(std::string text, std::string_view mark, std::string_view replacement);
 
 }  // namespace dewar

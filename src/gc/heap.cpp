@@ -26,7 +26,7 @@ constexpr size_t kSmallPagePrefix = 128 * kMiB;
 
 // As in HotSpot, a machine that is very small gives up to half of its memory.
 size_t default_maximum() {
-  const u64 memory = os::memory_limit();
+  const u64 memory = flags::MaxRAM != 0 ? flags::MaxRAM : os::memory_limit();
   const auto share = static_cast<u64>(static_cast<double>(memory) * flags::MaxRAMPercentage / 100);
   const u64 floor = std::min<u64>(memory / 2, 128 * kMiB);
   return std::max<u64>(std::clamp<u64>(share, floor, kLargestDefaultHeap), flags::InitialHeapSize);

@@ -7,9 +7,11 @@
 
 #include "base/check.h"
 #include "base/flags.h"
+#include "base/text.h"
 #include "gc/heap.h"
 #include "gc/root_set.h"
 #include "object/library.h"
+#include "os/identity.h"
 #include "runtime/allocation.h"
 #include "runtime/backtrace.h"
 #include "runtime/classes/loading.h"
@@ -107,6 +109,30 @@ OutOfMemoryPool& pool() {
   return instance;
 }
 
+// The messages, and their order, are HotSpot's.
+void act_on_first_exhaustion() {
+  const std::string error = format("java.lang.OutOfMemoryError: %s", kHeapExhausted);
+  const auto announce = [](const std::string& text) {
+    std::puts(text.c_str());
+    std::fflush(stdout);
+  };
+  if (flags::HeapDumpOnOutOfMemoryError) std::fprintf(stderr, "%s\nDewar cannot write heap dumps\n", error.c_str());
+  const std::string command = replace_all(flags::OnOutOfMemoryError, "%p", std::to_string(os::current_process_id()));
+  if (!command.empty()) {
+    announce("#\n# " + error + "\n#   Executing /bin/sh -c \"" + command + "\"...");
+    if (std::system(command.c_str()) == -1) std::perror("Cannot run the command for OnOutOfMemoryError");
+  }
+  if (flags::CrashOnOutOfMemoryError) {
+    announce("Aborting due to " + error);
+    fatal("OutOfMemory encountered: %s", kHeapExhausted);
+  }
+  if (flags::ExitOnOutOfMemoryError) {
+    constexpr int kStatus = 3;
+    announce("Terminating due to " + error);
+    std::_Exit(kStatus);
+  }
+}
+
 }  // namespace
 
 Result<void> prepare_resource_errors(Thread& thread) {
@@ -123,14 +149,7 @@ Thrown raise_out_of_memory(Thread& thread, const char* message) {
   if (message == nullptr || std::string_view(message) != kHeapExhausted)
     return raise_without_java(thread, *lib::OutOfMemoryError, message);
   static std::atomic_flag has_been_exhausted;
-  if (flags::HeapDumpOnOutOfMemoryError && !has_been_exhausted.test_and_set())
-    std::fprintf(stderr, "java.lang.OutOfMemoryError: %s\nDewar cannot write heap dumps\n", message);
-  if (flags::ExitOnOutOfMemoryError) {
-    constexpr int kStatus = 3;
-    std::printf("Terminating due to java.lang.OutOfMemoryError: %s\n", message);
-    std::fflush(stdout);
-    std::_Exit(kStatus);
-  }
+  if (!has_been_exhausted.test_and_set()) act_on_first_exhaustion();
   return rethrow(thread, pool().take(thread));
 }
 

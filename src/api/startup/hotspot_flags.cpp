@@ -183,8 +183,8 @@ constexpr std::string_view kTuningFlags =
     " ZVerifyRoots ZYoungCompactionLimit ZYoungGCThreads ZeroTLAB hashCode ";
 
 constexpr std::string_view kFeatureFlags =
-    " AOTCacheOutput ArchiveClassesAtExit CheckJNICalls CrashOnOutOfMemoryError FlightRecorder FlightRecorderOptions"
-    " HeapDumpAfterFullGC HeapDumpBeforeFullGC MaxRAM NativeMemoryTracking OnError OnOutOfMemoryError"
+    " AOTCacheOutput ArchiveClassesAtExit CheckJNICalls FlightRecorder FlightRecorderOptions"
+    " HeapDumpAfterFullGC HeapDumpBeforeFullGC NativeMemoryTracking OnError"
     " PrintClassHistogram PrintCommandLineFlags StartFlightRecording ";
 
 bool is_listed(std::string_view list, std::string_view name) {

@@ -25,6 +25,16 @@ def test_exit_on_out_of_memory(context: Context) -> None:
 
 
 @default_configuration_only
+def test_command_and_crash_on_out_of_memory(context: Context) -> None:
+    process = context.start("-Xmx32m", "-XX:OnOutOfMemoryError=echo %p %p > told", "-XX:+CrashOnOutOfMemoryError",
+                            "Ending", "exhaust")
+    result = process.finish()
+    require(result.status == -signal.SIGABRT, result.describe())
+    require_text((context.work / "told").read_text(), "the command's output", f"^{process.pid} {process.pid}$")
+    require_text((context.work / f"hs_err_pid{process.pid}.log").read_text(), "the report", "OutOfMemory encountered")
+
+
+@default_configuration_only
 def test_termination_signal(context: Context) -> None:
     for options, output, status in [([], "ready\nhook\n", 128 + signal.SIGTERM),
                                     (["-Xrs"], "ready\n", -signal.SIGTERM)]:

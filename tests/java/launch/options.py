@@ -51,6 +51,11 @@ def test_hotspot_tuning_is_accepted(context: Context) -> None:
 
 
 @default_configuration_only
+def test_heap_is_a_share_of_the_stated_memory(context: Context) -> None:
+    context.java("-XX:MaxRAM=1g", "-XX:MaxRAMPercentage=50", "Report", "heap").expect("512\n", silent=True)
+
+
+@default_configuration_only
 def test_properties(context: Context) -> None:
     context.java("-Da=1", "-Da=x=y", "-Dempty", "-Dwide=é€", "Report", "a", "empty", "wide",
                  "java.specification.version").expect("x=y\n\né€\n25\n")
