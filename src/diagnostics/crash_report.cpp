@@ -128,8 +128,8 @@ void print_java_frames() {
   print("\nJava frames: (J=compiled, j=interpreted or native)\n");
   if (crash.fault != nullptr) anchor_crashed_stack(crash.fault->pc, crash.fault->sp);
   size_t count = 0;
-  walk_java_frames(*thread, [&](const JavaFrame& frame) {
-    print("%c  ", frame.is_compiled ? 'J' : 'j');
+  walk_java_frames(stack_of(*thread, StackPart::Whole), [&](const JavaFrame& frame) {
+    print("%c  ", frame.is_compiled() ? 'J' : 'j');
     print_method(frame.method());
     print("+%u, line %d\n", frame.bci, frame.body->line_number_at(frame.bci));
     return ++count < kMaxFrames;

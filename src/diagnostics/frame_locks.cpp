@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "classfile/bytecodes.h"
-#include "jit/materialization.h"
+#include "object/library.h"
 #include "runtime/backtrace.h"
 #include "runtime/threads/monitors.h"
 
@@ -20,62 +20,48 @@ std::optional<u32> local_unlocked_by(const MethodBody& body, const ExceptionHand
   return unlocks ? std::optional(load.local()) : std::nullopt;
 }
 
-// Positions are those of FrameValue. The result is only fit for comparing: it is whatever the frame has there.
-Ref<> value_at(const JavaFrame& frame, u32 position) {
-  if (frame.interpreted != nullptr) {
-    if (position == FrameValue::kLockPosition) return frame.interpreted->lock;
-    return frame.interpreted->locals()[position - FrameValue::kFirstLocalPosition].ref();
-  }
-  const StackWalker& walker = *frame.compiled;
-  FrameValueReader values(&walker.code().object.values[walker.descriptor().values]);
-  for (u32 inner = 0; inner < frame.inlined_callees; inner++) values.skip_list();
-  for (FrameValue value; values.read(value);) {
-    if (value.where == FrameValue::Where::Virtual) {
-      values.skip_list();
-    } else if (value.position == position) {
-      return jit::FrameValues(walker).value_of(value, values).ref();
-    }
-  }
-  return nullptr;
-}
-
 // Handlers are listed innermost first, and no two of one block cover the same instruction.
-std::vector<u32> lock_positions(const JavaFrame& frame) {
-  std::vector<u32> positions;
+void add_claims(std::vector<FrameLock>& locks, const JavaFrame& frame, i32 depth) {
+  const auto add = [&](Ref<> object) {
+    if (object) locks.push_back({object, depth});
+  };
   for (const ExceptionHandler& handler : frame.body->handlers) {
     if (frame.bci < handler.start_bci || frame.bci >= handler.end_bci) continue;
-    if (const auto local = local_unlocked_by(*frame.body, handler))
-      positions.push_back(FrameValue::kFirstLocalPosition + *local);
+    if (const auto local = local_unlocked_by(*frame.body, handler)) add(frame.reference_in_local(*local));
   }
-  if (frame.method().access.is_synchronized()) positions.push_back(FrameValue::kLockPosition);
-  return positions;
+  if (frame.method().access.is_synchronized()) add(frame.method_lock());
+}
+
+void for_each_lock_in(Thread& thread, StackPart part, const std::function<void(Ref<>)>& action) {
+  const bool is_carrying = thread.java_thread != thread.carrier_thread;
+  if (!is_carrying || part != StackPart::Carrier) for_each_locked_object(thread, action);
+  if (is_carrying && part != StackPart::CurrentThread)
+    for_each_monitor_owned_by(lib::Thread_tid.get(thread.carrier_thread), action);
 }
 
 }  // namespace
 
-std::vector<FrameLock> locks_by_frame(Thread& thread, StackPart part, size_t frame_count) {
-  std::map<ReferenceBits, bool> has_frame;
-  for_each_locked_object(thread, [&](Ref<> object) { has_frame[object.bits()] = false; });
-  if (has_frame.empty()) return {};
-
+std::vector<FrameLock> locks_claimed_by(FrameRange frames, size_t frame_count) {
   std::vector<FrameLock> locks;
   size_t depth = 0;
-  const auto visit = [&](const JavaFrame& frame) {
+  walk_java_frames(frames, [&](const JavaFrame& frame) {
     if (depth == frame_count) return false;
     if (is_hidden_frame(frame.method())) return true;
-    if (!frame.method().access.is_native()) {
-      for (const u32 position : lock_positions(frame)) {
-        const Ref<> object = value_at(frame, position);
-        const auto held = has_frame.find(object.bits());
-        if (held == has_frame.end()) continue;  // The frame is waiting for it, or in it.
-        held->second = true;
-        locks.push_back({object, static_cast<i32>(depth)});
-      }
-    }
+    if (!frame.method().access.is_native()) add_claims(locks, frame, static_cast<i32>(depth));
     depth++;
     return true;
-  };
-  walk_java_frames(thread, visit, part);
+  });
+  return locks;
+}
+
+std::vector<FrameLock> locks_by_frame(Thread& thread, StackPart part, size_t frame_count) {
+  std::map<ReferenceBits, bool> has_frame;
+  for_each_lock_in(thread, part, [&](Ref<> object) { has_frame[object.bits()] = false; });
+  if (has_frame.empty()) return {};
+
+  std::vector<FrameLock> locks = locks_claimed_by(stack_of(thread, part), frame_count);
+  std::erase_if(locks, [&](FrameLock lock) { return !has_frame.contains(lock.object.bits()); });
+  for (const FrameLock lock : locks) has_frame[lock.object.bits()] = true;
   for (const auto [bits, is_placed] : has_frame)
     if (!is_placed) locks.push_back({Ref<>::from_bits(bits), FrameLock::kNoFrame});
   return locks;

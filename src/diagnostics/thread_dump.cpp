@@ -65,7 +65,7 @@ std::string format_awaited_lock(const Thread& thread) {
 }
 
 std::string format_stack_with_locks(Thread& thread) {
-  const Backtrace frames = capture_backtrace(thread, StackPart::Whole);
+  const Backtrace frames = capture_backtrace(stack_of(thread, StackPart::Whole));
   const std::vector<FrameLock> locks = locks_by_frame(thread, StackPart::Whole, frames.size());
   auto lock = locks.begin();
   std::string text;
@@ -80,7 +80,9 @@ std::string format_stack_with_locks(Thread& thread) {
 
 }  // namespace
 
-std::string format_stack(Thread& thread) { return format_frames(capture_backtrace(thread, StackPart::Whole)); }
+std::string format_stack(Thread& thread) {
+  return format_frames(capture_backtrace(stack_of(thread, StackPart::Whole)));
+}
 
 std::string format_throwable(Ref<> throwable) {
   std::string text = throwable->type().external_name();

@@ -51,25 +51,16 @@ Result<void> FrameValues::allocate_objects(Thread& thread) {
 }
 
 Slot FrameValues::value_of(const FrameValue& value, FrameValueReader& reader) {
-  Slot slot;
-  switch (value.where) {
-    case FrameValue::Where::Register: slot = frame_.registers()->values[value.payload]; break;
-    case FrameValue::Where::Stack: slot = frame_.stack_slot(value.payload); break;
-    case FrameValue::Where::Constant: slot = Slot::from_bits(value.payload); break;
-    case FrameValue::Where::CodeSlot: slot = frame_.code().slot(value.payload); break;
-    case FrameValue::Where::Virtual: {
-      const Ref<> object = std::ranges::find(objects_, value.payload, &Object::number)->reference;
-      FrameValue field;
-      reader.read(field);  // The class
-      reader.read(field);  // and the length.
-      while (reader.read(field)) {
-        const Slot contents = value_of(field, reader);
-        std::memcpy(object->address_at<u8>(field.position >> 2), &contents, size_t{1} << (field.position & 3));
-      }
-      return object;
-    }
+  if (value.where != FrameValue::Where::Virtual) return frame_.value_of(value);
+  const Ref<> object = std::ranges::find(objects_, value.payload, &Object::number)->reference;
+  FrameValue field;
+  reader.read(field);  // The class
+  reader.read(field);  // and the length.
+  while (reader.read(field)) {
+    const Slot contents = value_of(field, reader);
+    std::memcpy(object->address_at<u8>(field.position >> 2), &contents, size_t{1} << (field.position & 3));
   }
-  return value.is_wide ? slot : Slot(slot.as<i32>());
+  return object;
 }
 
 }  // namespace dewar::jit

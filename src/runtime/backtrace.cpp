@@ -17,7 +17,7 @@ constexpr size_t kReservedMirrors = 31;
 
 // `skip` is asked about each frame until it first says no.
 template <typename Skip>
-Backtrace capture(Thread& thread, size_t limit, Skip skip, StackPart part = StackPart::CurrentThread) {
+Backtrace capture(FrameRange range, size_t limit, Skip skip) {
   struct {
     Backtrace frames;
     size_t limit;
@@ -25,15 +25,12 @@ Backtrace capture(Thread& thread, size_t limit, Skip skip, StackPart part = Stac
   } state{{}, limit, true};
   state.frames.reserve(kTypicalDepth);
   // With two captures, std::function does not allocate.
-  walk_java_frames(
-      thread,
-      [&state, &skip](const JavaFrame& frame) {
-        state.is_skipping = state.is_skipping && skip(frame.method());
-        if (!state.is_skipping && !is_hidden_frame(frame.method()))
-          state.frames.push_back({frame.body, static_cast<u16>(frame.bci)});
-        return state.frames.size() < state.limit;
-      },
-      part);
+  walk_java_frames(range, [&state, &skip](const JavaFrame& frame) {
+    state.is_skipping = state.is_skipping && skip(frame.method());
+    if (!state.is_skipping && !is_hidden_frame(frame.method()))
+      state.frames.push_back({frame.body, static_cast<u16>(frame.bci)});
+    return state.frames.size() < state.limit;
+  });
   return std::move(state.frames);
 }
 
@@ -88,9 +85,13 @@ Result<Ref<>> name_of(Thread& thread, const Class& type) {
 
 bool is_hidden_frame(const Method& method) { return method.hints.has(Hints::kHidden) && !flags::ShowHiddenFrames; }
 
-Backtrace capture_backtrace(Thread& thread, StackPart part) {
-  Backtrace frames = capture(thread, depth_limit(), [](const Method&) { return false; }, part);
-  for (const Class* type : mortal_classes_of(frames)) frames.pins.emplace_back(*type->owner);
+void Backtrace::pin_classes() {
+  for (const Class* type : mortal_classes_of(*this)) pins.emplace_back(*type->owner);
+}
+
+Backtrace capture_backtrace(FrameRange range) {
+  Backtrace frames = capture(range, depth_limit(), [](const Method&) { return false; });
+  frames.pin_classes();
   return frames;
 }
 
@@ -98,7 +99,7 @@ Result<void> fill_in_stack_trace(Thread& thread, Handle<> throwable) {
   const Class& type = throwable->type();
   bool in_constructors = false;
   bool is_origin_hidden = false;
-  Backtrace frames = capture(thread, depth_limit(), [&](const Method& method) {
+  Backtrace frames = capture(stack_of(thread), depth_limit(), [&](const Method& method) {
     is_origin_hidden = is_hidden_frame(method);
     if (!type.is_subtype_of(*method.holder)) return false;
     if (!in_constructors && method.name->view() == "fillInStackTrace") return true;
@@ -118,7 +119,7 @@ Result<void> reserve_stack_trace(Thread& thread, Handle<> throwable, size_t capa
 
 void fill_in_reserved_stack_trace(Thread& thread, Ref<> throwable) {
   const size_t capacity = frames_of(lib::Throwable_backtrace.get(throwable)).size();
-  Backtrace frames = capture(thread, std::min(capacity, depth_limit()), [](const Method&) { return false; });
+  Backtrace frames = capture(stack_of(thread), std::min(capacity, depth_limit()), [](const Method&) { return false; });
   const std::vector<const Class*> classes = mortal_classes_of(frames, kReservedMirrors);
   store_frames(throwable, frames, classes);
 }

@@ -19,14 +19,17 @@ struct [[gnu::packed]] BacktraceFrame {
 };
 
 struct Backtrace : std::vector<BacktraceFrame> {
-  std::vector<OwnerPin> pins;  // Another thread's frames may be gone before they are described.
+  // Another thread's frames may be gone before they are described.
+  void pin_classes();
+
+  std::vector<OwnerPin> pins;
 };
 
 // Whether stack traces leave the method out.
 bool is_hidden_frame(const Method& method);
 
-// The visible frames of the current thread or a stopped one, innermost first, up to MaxJavaStackTraceDepth.
-Backtrace capture_backtrace(Thread& thread, StackPart part);
+// The visible frames, innermost first, up to MaxJavaStackTraceDepth.
+Backtrace capture_backtrace(FrameRange range);
 
 // Throwable.fillInStackTrace: the frames that are making the throwable are left out.
 Result<void> fill_in_stack_trace(Thread& thread, Handle<> throwable);

@@ -17,6 +17,7 @@
 #include "runtime/classes/loading.h"
 #include "runtime/exceptions.h"
 #include "runtime/strings.h"
+#include "runtime/threads/scoped_values.h"
 
 namespace dewar {
 namespace {
@@ -143,9 +144,13 @@ Result<void> prepare_resource_errors(Thread& thread) {
 
 void refill_out_of_memory_pool(Thread& thread) { pool().refill(thread); }
 
-Thrown raise_stack_overflow(Thread& thread) { return raise_without_java(thread, *lib::StackOverflowError, nullptr); }
+Thrown raise_stack_overflow(Thread& thread) {
+  forget_scoped_value_bindings(thread);
+  return raise_without_java(thread, *lib::StackOverflowError, nullptr);
+}
 
 Thrown raise_out_of_memory(Thread& thread, const char* message) {
+  forget_scoped_value_bindings(thread);
   if (message == nullptr || std::string_view(message) != kHeapExhausted)
     return raise_without_java(thread, *lib::OutOfMemoryError, message);
   static std::atomic_flag has_been_exhausted;

@@ -8,7 +8,6 @@
 #include "runtime/classes/loading.h"
 #include "runtime/exceptions.h"
 #include "runtime/stack/java_frames.h"
-#include "runtime/stack/mount.h"
 #include "runtime/strings.h"
 #include "runtime/threads/safepoint.h"
 #include "runtime/threads/status.h"
@@ -82,11 +81,8 @@ Result<Ref<ObjectArray>> stack_trace_of(Thread& thread, Handle<> java_thread) {
   if (target == nullptr) return nullptr;
   std::optional<Backtrace> frames;
   handshake(thread, *target, [&] {
-    if (!is_virtual) {
-      frames = capture_backtrace(*target, StackPart::Carrier);
-    } else if (target->java_thread == java_thread.get() && virtual_thread_mount(target->execution) != nullptr) {
-      frames = capture_backtrace(*target, StackPart::CurrentThread);
-    }
+    if (!is_virtual || is_running_on(java_thread.get(), *target))
+      frames = capture_backtrace(stack_of(*target, is_virtual ? StackPart::CurrentThread : StackPart::Carrier));
   });
   return frames ? new_stack_trace(thread, *frames) : nullptr;
 }
@@ -98,7 +94,7 @@ Result<Ref<ObjectArray>> stack_traces_of(Thread& thread, Handle<ObjectArray> jav
   at_safepoint(thread, [&] {
     for (size_t i = 0; i < stacks.size(); ++i)
       if (Thread* target = java_threads->at(i) ? thread_running(java_threads->at(i)) : nullptr)
-        stacks[i] = capture_backtrace(*target, StackPart::Carrier);
+        stacks[i] = capture_backtrace(stack_of(*target, StackPart::Carrier));
   });
   Class& trace_class = *TRY(array_class_of(thread, *lib::StackTraceElement));
   return array_of(thread, trace_class, stacks, [&](const std::optional<Backtrace>& frames) {
@@ -141,11 +137,6 @@ JVM_EXPORT jobject JVM_GetStackTrace(JNIEnv* env, jobject java_thread) {
 JVM_EXPORT jobjectArray JVM_DumpThreads(JNIEnv* env, jclass /*type*/, jobjectArray java_threads) {
   return in_vm<jobjectArray>(
       env, [&](Thread& thread) { return stack_traces_of(thread, handle_of<ObjectArray>(java_threads)); });
-}
-
-JVM_EXPORT jobject JVM_CreateThreadSnapshot(JNIEnv* env, jobject /*thread*/) {
-  refuse(env, __func__);
-  return nullptr;
 }
 
 }  // namespace dewar

@@ -63,10 +63,11 @@ bool is_shown(const JavaFrame& frame, jint mode) {
 
 // As far as the innermost continuation of that scope, if there is one.
 Backtrace frames_below_walker(Thread& thread, const Class& abstract_walker, Ref<> scope, jint mode) {
-  const Mount* last = thread.execution.mount;
-  while (last != nullptr && scope_of(last->continuation.get()) != scope) last = last->outer;
+  FrameRange range = stack_of(thread, StackPart::Whole);
+  range.last = thread.execution.mount;
+  while (range.last != nullptr && scope_of(range.last->continuation.get()) != scope) range.last = range.last->outer;
   Backtrace frames;
-  walk_java_frames(StackWalker(thread.execution), last, [&](const JavaFrame& frame) {
+  walk_java_frames(range, [&](const JavaFrame& frame) {
     const Class& holder = *frame.method().holder;
     const bool is_walker =
         frames.empty() && (holder.is_subtype_of(abstract_walker) || holder.name->view() == "java/lang/StackWalker");
@@ -81,10 +82,11 @@ Backtrace frames_of_continuation(Ref<> continuation, jint mode) {
   Backtrace frames;
   ParkedFrames* parked = parked_frames_of(continuation);
   if (parked == nullptr) return frames;
-  walk_java_frames(parked->walker(), nullptr, [&](const JavaFrame& frame) {
+  walk_java_frames(parked->frames(), [&](const JavaFrame& frame) {
     if (is_shown(frame, mode)) frames.push_back({frame.body, static_cast<u16>(frame.bci)});
     return true;
   });
+  frames.pin_classes();
   return frames;
 }
 

@@ -4,12 +4,12 @@
 #include "os/thread.h"
 #include "runtime/exceptions.h"
 #include "runtime/object_list.h"
-#include "runtime/stack/java_frames.h"
 #include "runtime/strings.h"
 #include "runtime/threads/lifecycle.h"
 #include "runtime/threads/monitors.h"
 #include "runtime/threads/parking.h"
 #include "runtime/threads/safepoint.h"
+#include "runtime/threads/scoped_values.h"
 #include "runtime/threads/virtual_threads.h"
 
 namespace dewar {
@@ -34,19 +34,6 @@ Result<bool> thread_holds_lock(Thread& thread, Handle<> object) {
 Ref<> scoped_value_cache(Thread& thread) { return thread.scoped_value_cache; }
 
 void set_scoped_value_cache(Thread& thread, Handle<> cache) { thread.scoped_value_cache = cache.get(); }
-
-// The library searches the stack only if the VM has cleared Thread.scopedValueBindings, which this one never does.
-Result<Ref<>> find_scoped_value_bindings(Thread& thread) {
-  bool is_in_scope = false;
-  walk_java_frames(thread, [&](const JavaFrame& frame) {
-    is_in_scope = frame.method().holder->name->view() == "java/lang/ScopedValue$Carrier" &&
-                  frame.method().name->view() == "runWith";
-    return !is_in_scope;
-  });
-  if (is_in_scope)
-    return raise(thread, exception::Internal, "JVM_FindScopedValueBindings cannot read a frame's locals");
-  return Ref<>();
-}
 
 // Being an argument of a native method is what keeps the object in the frame.
 void ensure_materialized(Thread& /*thread*/, Handle<> /*object*/) {}

@@ -102,7 +102,12 @@ Snapshot snapshot_of(Thread& target, const Request& request, const LockGraph& gr
       .blocked = target.blocked,
       .waited = target.waited,
   };
-  if (request.max_depth != 0) snapshot.frames = capture_backtrace(target, StackPart::Carrier);
+  // A carrier waits for its virtual thread, as if that were a lock which owned itself.
+  if (target.java_thread != target.carrier_thread) {
+    snapshot.awaited = snapshot.holder = kept.add(target.java_thread);
+    snapshot.state = std::to_underlying(ThreadStatus::Waiting);
+  }
+  if (request.max_depth != 0) snapshot.frames = capture_backtrace(stack_of(target, StackPart::Carrier));
   if (request.max_depth > 0 && std::ssize(snapshot.frames) > request.max_depth)
     snapshot.frames.resize(request.max_depth);
   if (!request.with_monitors) return snapshot;

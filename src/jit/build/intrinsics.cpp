@@ -32,6 +32,7 @@ Intrinsics::Expansion Intrinsics::find(const Method& method) {
       {"java/lang/Thread", "onSpinWait", &I::spin_wait},
       {"java/lang/Thread", "ensureMaterializedForStackWalk", &I::keep_alive},
       {"java/lang/Thread", "scopedValueCache", &I::scoped_value_cache},
+      {"java/lang/Thread", "setScopedValueCache", &I::set_scoped_value_cache},
       {"java/lang/VirtualThread", "notifyJvmtiStart", &I::nothing},
       {"java/lang/VirtualThread", "notifyJvmtiEnd", &I::nothing},
       {"java/lang/VirtualThread", "notifyJvmtiMount", &I::nothing},
@@ -241,6 +242,12 @@ bool Intrinsics::current_carrier_thread() {
 
 bool Intrinsics::scoped_value_cache() {
   return give(from_thread(BasicType::Reference, offsetof(Thread, scoped_value_cache)));
+}
+
+bool Intrinsics::set_scoped_value_cache() {
+  emit_.store(BasicType::Reference, {Space::Thread, nullptr, offsetof(Thread, scoped_value_cache), kAnyAlias},
+              argument(0));
+  return give(nullptr);
 }
 
 bool Intrinsics::nothing() { return give(nullptr); }

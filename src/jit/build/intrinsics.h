@@ -56,6 +56,7 @@ class Intrinsics {
   bool current_thread();
   bool current_carrier_thread();
   bool scoped_value_cache();
+  bool set_scoped_value_cache();
   bool nothing();
   bool refers_to();
   bool keep_alive();

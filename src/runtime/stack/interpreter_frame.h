@@ -23,6 +23,7 @@ union Cell {
 
 // Where a frame is before it has taken its lock or reached its first instruction. No handler covers it.
 constexpr i32 kEntryBci = -1;
+constexpr u32 bci_or_start(i32 bci) { return bci == kEntryBci ? 0 : bci; }
 
 struct InterpreterFrame {
   static constexpr u32 kSlots = 4;

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "object/member.h"
+#include "object/ref.h"
 
 namespace dewar {
 
@@ -14,25 +15,40 @@ struct Mount;
 
 struct JavaFrame {
   Method& method() const { return *body->method; }
+  bool is_compiled() const { return interpreted == nullptr; }
+
+  // The code must have a use for that local yet. Both are null for an object that compiled code did without.
+  Ref<> reference_in_local(u32 local) const;
+  Ref<> method_lock() const;
 
   MethodBody* body;
   u32 bci;  // 0 in a native method.
-  bool is_compiled;
+
   // Where its values are, during the visit: in the first, or in the second after those of the callees inlined into it.
   InterpreterFrame* interpreted = nullptr;
   const StackWalker* compiled = nullptr;
   u32 inlined_callees = 0;
 };
 
-using JavaFrameVisitor = std::function<bool(const JavaFrame&)>;
+// Consecutive frames, on a thread or parked.
+struct FrameRange {
+  u8* sp = nullptr;
+  InterpreterFrame* top_frame = nullptr;
+  const Mount* last = nullptr;  // The continuation that they end with, unless they go on to the end.
+};
 
 // These differ only while a virtual thread is mounted. Each of the two Java threads has just its own frames.
 enum class StackPart : u8 { CurrentThread, Carrier, Whole };
 
-// From the innermost outward, until `visit` returns false. `thread` is the current thread or a stopped one.
+// `thread` is the current thread or a stopped one.
+FrameRange stack_of(const Thread& thread, StackPart part = StackPart::CurrentThread);
+
+// From the innermost outward, until `visit` returns false.
 // It takes no lock and allocates nothing, and `visit` must not let objects move.
-void walk_java_frames(Thread& thread, const JavaFrameVisitor& visit, StackPart part = StackPart::CurrentThread);
-// From the walker's frame, as far as the `last` continuation goes, if that is not null.
-void walk_java_frames(StackWalker walker, const Mount* last, const JavaFrameVisitor& visit);
+using JavaFrameVisitor = std::function<bool(const JavaFrame&)>;
+void walk_java_frames(FrameRange frames, const JavaFrameVisitor& visit);
+inline void walk_java_frames(const Thread& thread, const JavaFrameVisitor& visit) {
+  walk_java_frames(stack_of(thread), visit);
+}
 
 }  // namespace dewar

@@ -1,15 +1,11 @@
 #include "runtime/stack/machine_frames.h"
 
 #include "base/check.h"
-#include "runtime/stack/java_frames.h"
-#include "runtime/stack/mount.h"
 #include "runtime/stack/reference_maps.h"
 #include "runtime/threads/thread.h"
 
 namespace dewar {
 namespace {
-
-u32 bci_or_start(i32 bci) { return bci == kEntryBci ? 0 : bci; }
 
 void visit_compiled_roots(const StackWalker& frame, RootVisitor& visitor) {
   frame.code().has_frames.store(true, std::memory_order_relaxed);
@@ -65,6 +61,18 @@ void StackWalker::next() {
   identify();
 }
 
+Slot StackWalker::value_of(const FrameValue& value) const {
+  Slot slot;
+  switch (value.where) {
+    case FrameValue::Where::Register: slot = registers_->values[value.payload]; break;
+    case FrameValue::Where::Stack: slot = stack_slot(value.payload); break;
+    case FrameValue::Where::Constant: slot = Slot::from_bits(value.payload); break;
+    case FrameValue::Where::CodeSlot: slot = code_->slot(value.payload); break;
+    case FrameValue::Where::Virtual: DEWAR_UNREACHABLE();
+  }
+  return value.is_wide ? slot : Slot(slot.as<i32>());
+}
+
 void StackWalker::mark() const {
   if (!is_marked() && code_->object.header.is_stub == 0)
     original_pc() = std::exchange(return_address(), stubs.deoptimize_later);
@@ -84,34 +92,6 @@ void deoptimize_invalid_frames(StackWalker walker) {
 
 void visit_stack_roots(Thread& thread, RootVisitor& visitor) {
   visit_frame_roots(StackWalker(thread.execution), visitor);
-}
-
-void walk_java_frames(Thread& thread, const JavaFrameVisitor& visit, StackPart part) {
-  const Mount* mount = part != StackPart::Whole ? virtual_thread_mount(thread.execution) : nullptr;
-  if (mount != nullptr && part == StackPart::Carrier)
-    return walk_java_frames(StackWalker(mount->exit_sp, mount->top_frame), nullptr, visit);
-  walk_java_frames(StackWalker(thread.execution), mount, visit);
-}
-
-void walk_java_frames(StackWalker walker, const Mount* last, const JavaFrameVisitor& visit) {
-  for (; !walker.done() && (last == nullptr || walker.sp() < last->exit_sp); walker.next()) {
-    if (walker.kind() == StackWalker::Kind::Activation) {
-      for (InterpreterFrame* frame = walker.interpreted(); !frame->is_boundary(); frame = frame->caller())
-        if (!visit({frame->body, bci_or_start(frame->bci()), false, frame})) return;
-    } else if (walker.kind() == StackWalker::Kind::Compiled) {
-      const InstalledCode& code = walker.code();
-      // Only a crash stops a frame where there is no descriptor.
-      const PcDescriptor* descriptor = find_by_pc(code.object.pc_descriptors, code.offset_of(walker.pc()));
-      if (descriptor == nullptr && !visit({&code.body(), 0, true})) return;
-      u32 callees = 0;
-      for (u32 index = descriptor != nullptr ? descriptor->scope : kNoIndex; index != kNoIndex;) {
-        const Scope& scope = code.object.scopes[index];
-        if (!visit({&code.body_in(scope.body_slot), bci_or_start(scope.bci), true, nullptr, &walker, callees++}))
-          return;
-        index = scope.caller;
-      }
-    }
-  }
 }
 
 }  // namespace dewar

@@ -1,6 +1,7 @@
 // The one walker of stacks. It serves the collector, exceptions, deoptimisation, stack traces and crash reports.
 #pragma once
 
+#include "runtime/code/frame_values.h"
 #include "runtime/code/installed_code.h"
 #include "runtime/code/stubs.h"
 #include "runtime/stack/interpreter_frame.h"
@@ -31,6 +32,8 @@ class StackWalker {
   const u8* pc() const { return is_marked() ? original_pc() : return_address(); }
   const PcDescriptor& descriptor() const { return code_->descriptor_at(pc()); }
   Slot& stack_slot(u32 slot) const { return *reinterpret_cast<Slot*>(sp_ + stack_slot_offset(slot)); }
+  // Of any but a virtual object.
+  Slot value_of(const FrameValue& value) const;
   // Null unless the frame is in a runtime call.
   SavedRegisters* registers() const { return registers_; }
 

@@ -87,9 +87,11 @@ InterpreterFrame* ParkedFrames::top_frame_in(Slot* side_stack) const {
   return reinterpret_cast<InterpreterFrame*>(side_stack + side_words_ - top_frame_depth_) - 1;
 }
 
-StackWalker ParkedFrames::walker() {
+FrameRange ParkedFrames::frames() {
   return {reinterpret_cast<u8*>(machine_stack() + 1), side_words_ != 0 ? top_frame_in(side_stack()) : nullptr};
 }
+
+StackWalker ParkedFrames::walker() { return {frames().sp, frames().top_frame}; }
 
 void ParkedFrames::visit_roots(RootVisitor& visitor) {
   for (Ref<>& object : fast_locks()) visitor.visit(object);

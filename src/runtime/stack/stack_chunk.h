@@ -8,6 +8,7 @@
 #pragma once
 
 #include "runtime/root.h"
+#include "runtime/stack/java_frames.h"
 #include "runtime/stack/machine_frames.h"
 
 namespace dewar {
@@ -39,7 +40,7 @@ class ParkedFrames : Pinned {
   void unpack(Thread& thread, Ref<> chunk);
   Result<void> run(Thread& thread, Method& entry_method);
 
-  StackWalker walker();
+  FrameRange frames();
   void visit_roots(RootVisitor& visitor);
 
   // What a virtual thread has to do with monitors, beyond its fast locks.
@@ -52,6 +53,7 @@ class ParkedFrames : Pinned {
   std::span<Ref<>> fast_locks() { return {reinterpret_cast<Ref<>*>(this + 1), fast_lock_count_}; }
   Slot* side_stack() { return reinterpret_cast<Slot*>(this + 1) + lock_words(); }
   Slot* machine_stack() { return side_stack() + side_words_; }
+  StackWalker walker();
   InterpreterFrame* top_frame_in(Slot* side_stack) const;
   u32 lock_words() const { return align_up(fast_lock_count_ * kReferenceSize, sizeof(Slot)) / sizeof(Slot); }
   u32 words() const { return sizeof(*this) / sizeof(Slot) + lock_words() + side_words_ + machine_words_ + 1; }

@@ -132,9 +132,12 @@ void for_each_locked_object(Thread& owner, const std::function<void(Ref<>)>& act
   for (const Ref<> object : entries_of(owner.lock_stack)) {
     if (object != std::exchange(previous, object)) action(object);
   }
-  if (owner.inflated_lock_count == 0) return;
+  if (owner.inflated_lock_count > 0) for_each_monitor_owned_by(owner.lock_owner_id, action);
+}
+
+void for_each_monitor_owned_by(i64 thread_id, const std::function<void(Ref<>)>& action) {
   for_each_monitor([&](Monitor& monitor) {
-    if (monitor.is_owned_by(owner)) action(monitor.object);
+    if (monitor.owner_id() == thread_id) action(monitor.object);
   });
 }
 

@@ -34,6 +34,8 @@ void release_all_monitors(Thread& thread);
 
 // Calls `action` once for each object that `owner` has locked. `owner` is the current thread or a stopped one.
 void for_each_locked_object(Thread& owner, const std::function<void(Ref<>)>& action);
+// Only the inflated ones, which are all that a carrier has while a virtual thread is mounted on it.
+void for_each_monitor_owned_by(i64 thread_id, const std::function<void(Ref<>)>& action);
 
 class ObjectLock : Pinned {
  public:

@@ -27,7 +27,7 @@ class UnmountedWaiter : public QueueLinks<UnmountedWaiter> {
   // For a thread that has just released the monitor.
   static void wake_one(Monitor& monitor);
 
-  Ref<> object() const { return monitor_.object; }
+  const Monitor& monitor() const { return monitor_; }
 
   ~UnmountedWaiter();
 

@@ -5,8 +5,8 @@
 #include "gc/root_set.h"
 #include "object/library.h"
 #include "runtime/classes/by_name.h"
+#include "runtime/stack/mount.h"
 #include "runtime/threads/monitors.h"
-#include "runtime/threads/status.h"
 
 namespace dewar {
 namespace {
@@ -15,6 +15,7 @@ constexpr auto kVolatile = std::memory_order_seq_cst;
 
 struct Fields {
   LibraryField<VirtualState> state;
+  LibraryField<Ref<>> continuation;
   LibraryField<Ref<>> carrier;
   LibraryField<i64> timeout;
   LibraryField<bool> is_notified;
@@ -26,6 +27,7 @@ const Fields& fields_of(Ref<> virtual_thread) {
   const Class& type = virtual_thread->type();
   static const Fields fields{
       .state = {library_field(type, "state", "I").offset},
+      .continuation = {library_field(type, "cont", "Ljdk/internal/vm/Continuation;").offset},
       .carrier = {library_field(type, "carrierThread", "Ljava/lang/Thread;").offset},
       .timeout = {library_field(type, "timeout", "J").offset},
       .is_notified = {library_field(type, "notified", "Z").offset},
@@ -60,6 +62,32 @@ bool is_virtual_thread(Ref<> java_thread) { return java_thread->type().name->vie
 
 VirtualState virtual_state_of(Ref<> virtual_thread) {
   return fields_of(virtual_thread).state.get(virtual_thread, kVolatile);
+}
+
+ThreadStatus status_of_virtual_thread(Ref<> virtual_thread) {
+  constexpr i32 kSuspendedBit = 1 << 8;  // While the library walks its frames.
+  using enum VirtualState;
+  const Ref<> carrier = fields_of(virtual_thread).carrier.get(virtual_thread, kVolatile);
+  switch (VirtualState{std::to_underlying(virtual_state_of(virtual_thread)) & ~kSuspendedBit}) {
+    case New: return ThreadStatus::New;
+    case Running: return carrier ? status_of(carrier) : ThreadStatus::Runnable;
+    case Parked:
+    case Pinned: return ThreadStatus::Parked;
+    case TimedParked:
+    case TimedPinned: return ThreadStatus::TimedParked;
+    case Blocking:
+    case Blocked: return ThreadStatus::Blocked;
+    case Wait: return ThreadStatus::Waiting;
+    case TimedWait: return ThreadStatus::TimedWaiting;
+    case Terminated: return ThreadStatus::Terminated;
+    default: return ThreadStatus::Runnable;
+  }
+}
+
+Ref<> continuation_of(Ref<> virtual_thread) { return fields_of(virtual_thread).continuation.get(virtual_thread); }
+
+bool is_running_on(Ref<> virtual_thread, const Thread& stopped_carrier) {
+  return stopped_carrier.java_thread == virtual_thread && virtual_thread_mount(stopped_carrier.execution) != nullptr;
 }
 
 Thread* carrier_of(Ref<> virtual_thread) {

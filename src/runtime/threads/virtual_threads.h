@@ -2,26 +2,36 @@
 // only announces the states that monitors cause, and lists the threads that may try for their monitor again.
 #pragma once
 
-#include "runtime/threads/thread.h"
+#include "runtime/threads/status.h"
 
 namespace dewar {
 
-// The values of VirtualThread.state that the VM uses. The library turns each that ends in "ing" into the next once the
-// thread has unmounted.
+// The values of VirtualThread.state that the VM tells apart. Once the thread has unmounted, the library turns Blocking,
+// Waiting and TimedWaiting each into the next.
 enum class VirtualState : i32 {
+  New = 0,
   Running = 2,
+  Parked = 4,
+  Pinned = 5,
+  TimedParked = 7,
+  TimedPinned = 8,
   Blocking = 12,
   Blocked = 13,
   Waiting = 15,
   Wait = 16,
   TimedWaiting = 17,
   TimedWait = 18,
+  Terminated = 99,
 };
 
 bool is_virtual_thread(Ref<> java_thread);
 VirtualState virtual_state_of(Ref<> virtual_thread);
-// Null if it is not mounted.
+ThreadStatus status_of_virtual_thread(Ref<> virtual_thread);
+Ref<> continuation_of(Ref<> virtual_thread);
+
+// Null if it is not mounted. It is mounted a little before its frames are on the carrier, and a little after.
 Thread* carrier_of(Ref<> virtual_thread);
+bool is_running_on(Ref<> virtual_thread, const Thread& stopped_carrier);
 
 // Thread.setCurrentThread: from now on `java_thread`, a virtual thread or the carrier, owns what the thread locks.
 void switch_java_thread(Thread& thread, Ref<> java_thread);

@@ -74,6 +74,7 @@ public class NestedContinuations {
         Expect.equal("Pinned: CRITICAL_SECTION",
                 Expect.thrown(IllegalStateException.class, () -> Continuation.yield(OUTER)).getMessage());
         runToEnd(INNER, () -> {
+            // HotSpot's isPinned answers otherwise here, though its yield fails too.
             Expect.that(!Continuation.isPinned(INNER) && Continuation.isPinned(OUTER), "only the outer is pinned");
             Expect.thrown(IllegalStateException.class, () -> Continuation.yield(OUTER));
         });

@@ -5,7 +5,10 @@ import java.util.List;
 import jdk.internal.vm.Continuation;
 import jdk.internal.vm.ContinuationScope;
 
-/** Parked frames of both tiers keep their values through collections, invalidation and a change of thread. */
+/**
+ * Parked frames of both tiers keep their values through collections, invalidation and a change of thread.
+ * The deep stacks are large objects, which HotSpot refuses to park.
+ */
 public class ParkedFrames {
     static final ContinuationScope SCOPE = new ContinuationScope("test");
 
@@ -142,18 +145,12 @@ public class ParkedFrames {
         Expect.that(watched.get(0).refersTo(null), "abandoned frames do not");
     }
 
-    /** A thread with too small a stack may fail, since frames need not be resumed all at once, but only cleanly. */
     static void needsRoomToResume() throws InterruptedException {
         int depth = 50_000;
         Continuation continuation = new Continuation(SCOPE, () -> Expect.equal(4L * (depth + 1), hot(depth, false)));
         runElsewhere(continuation::run, 64 << 20);
-        runElsewhere(() -> {
-            try {
-                continuation.run();
-            } catch (StackOverflowError e) {
-                Expect.that(!continuation.isDone(), "it is still parked");
-            }
-        }, 256 << 10);
+        runElsewhere(() -> Expect.thrown(StackOverflowError.class, continuation::run), 64 << 10);
+        Expect.that(!continuation.isDone(), "it is still parked");
         runElsewhere(() -> finish(continuation), 64 << 20);
     }
 }

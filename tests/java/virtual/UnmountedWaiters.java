@@ -174,6 +174,7 @@ public class UnmountedWaiters {
         notified.join();
     }
 
+    /** HotSpot differs: it passes the carrier's uncontended locks on. */
     static void doNotInheritTheCarriersLocks() throws Exception {
         Constructor<?> builder =
                 Class.forName("java.lang.ThreadBuilders$VirtualThreadBuilder").getDeclaredConstructor(Executor.class);
