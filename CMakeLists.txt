@@ -46,3 +46,5 @@ file(GLOB unit_test_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
 add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_test_sources})
 target_link_libraries(unit_tests PRIVATE vm gtest_main gtest)
 precompile(unit_tests ${standard_headers} gtest/gtest.h)
+
+add_subdirectory(tests/fuzz EXCLUDE_FROM_ALL)

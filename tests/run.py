@@ -22,6 +22,7 @@ BUILD = Path(__file__).resolve().parent.parent / "build"
 CLASSES = BUILD / "tests" / "classes"
 RUNS = BUILD / "tests" / "runs"
 UNIT = "unit"
+FUZZ = "fuzz"
 
 CONFIGURATIONS = {
     "default": (),
@@ -44,7 +45,7 @@ class Verdict:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev test", description=__doc__)
-    parser.add_argument("names", nargs="*", help=f"'{UNIT}', AREA, NAME or AREA/NAME (default: all)")
+    parser.add_argument("names", nargs="*", help=f"'{UNIT}', '{FUZZ}', AREA, NAME or AREA/NAME (default: all)")
     parser.add_argument("--configuration", "-c", action="append", choices=CONFIGURATIONS, help="default: all")
     parser.add_argument("--jdk", type=Path, default=BUILD / "jdk", help="the JDK to test (default: Dewar)")
     parser.add_argument("--reference", type=Path, required=True, help="the JDK whose javac and jni.h to use")
@@ -64,6 +65,14 @@ def run_unit_tests(timeout: float) -> Iterator[Verdict]:
         yield Verdict(label, float(case.get("time", 0)), case.findtext("failure"))
 
 
+def run_fuzzers() -> Verdict:
+    started = time.monotonic()
+    done = subprocess.run([BUILD.parent / "dev", FUZZ, "quick"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                          text=True, errors="replace", check=False)
+    problem = None if done.returncode == 0 else f"{done.stdout[-400:]} (`./dev fuzz quick` repeats it)"
+    return Verdict(FUZZ, time.monotonic() - started, problem)
+
+
 def run_test(test: Test, configuration: str, arguments: argparse.Namespace) -> Verdict:
     """A test that fails leaves its folder, with each command and its output."""
     settings = Settings(arguments.jdk.resolve(), arguments.reference, CONFIGURATIONS[configuration], arguments.timeout)
@@ -81,9 +90,11 @@ def run_test(test: Test, configuration: str, arguments: argparse.Namespace) -> V
 
 def run_all(arguments: argparse.Namespace) -> Iterator[Verdict]:
     names = arguments.names
-    tests = select([name for name in names if name != UNIT]) if names else list(discover())
+    tests = select([name for name in names if name not in (UNIT, FUZZ)]) if names else list(discover())
     if not names or UNIT in names:
         yield from run_unit_tests(arguments.timeout)
+    if not names or FUZZ in names:
+        yield run_fuzzers()
     runs = [(test, configuration) for configuration in arguments.configuration or CONFIGURATIONS
             for test in tests if test.runs_in(configuration)]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

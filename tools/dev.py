@@ -5,6 +5,7 @@
   build [targets]          leave a JDK-shaped folder in build/jdk; any other CMake targets are built too
   bench [options] [names]  time real programs beside HotSpot; `bench kernels` and `bench platform` time parts
   package                  make a self-contained tarball and a .deb in build/packages
+  fuzz [seconds]           fuzz the class-file parser and the verifier, each for that long
   lint [checks or files]   check format, layering, clang-tidy's rules and the Python sources
 
 Each installs what it lacks and builds first. DEWAR_JDK names the JDK 25 to take the class library from.
@@ -17,6 +18,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from build import build
+from fuzz import fuzz
 from lint import lint
 from package import make as make_packages
 from project import BUILD, IMAGE, JAVA, ROOT, run_step
@@ -61,7 +63,7 @@ def package() -> None:
 
 
 COMMANDS: dict[str, Callable[..., object]] = {
-    "package": package, "run": run, "test": test, "build": build, "bench": bench, "lint": lint}
+    "package": package, "run": run, "test": test, "build": build, "bench": bench, "lint": lint, "fuzz": fuzz}
 
 
 def main(command: str = "help", *arguments: str) -> None:
