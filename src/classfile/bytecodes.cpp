@@ -1,5 +1,8 @@
 #include "classfile/bytecodes.h"
 
+#include <array>
+#include <utility>
+
 namespace dewar {
 namespace {
 
@@ -17,32 +20,50 @@ constexpr Row kRows[] = {
 
 constexpr u32 distance(Bytecode from, Bytecode to) { return static_cast<u32>(to) - static_cast<u32>(from); }
 
+// What an opcode alone says of its instruction. Opcodes follow no pattern, so a table beats branching on them.
+struct Form {
+  Bytecode opcode;
+  u8 length;
+  u8 built_in_local;
+  u8 operand_mask;
+};
+
+constexpr auto kForms = [] {
+  using enum Bytecode;
+  std::array<Form, kBytecodeCount> forms{};
+  for (u32 code = 0; code < kBytecodeCount; ++code) {
+    const u8 length = kRows[code].length;
+    forms[code] = {static_cast<Bytecode>(code), length, 0, static_cast<u8>(length > 1 ? 0xff : 0)};
+  }
+  for (const auto& [first_short, first_long] : {std::pair(iload_0, iload), {istore_0, istore}}) {
+    for (u32 number = 0; number <= distance(iload_0, aload_3); ++number) {
+      Form& form = forms[static_cast<u32>(first_short) + number];
+      form.opcode = static_cast<Bytecode>(static_cast<u32>(first_long) + number / 4);
+      form.built_in_local = number % 4;
+    }
+  }
+  return forms;
+}();
+
 }  // namespace
 
 const char* name_of(Bytecode bytecode) { return kRows[static_cast<u8>(bytecode)].name; }
 
 std::string_view stack_effect_of(Bytecode bytecode) { return kRows[static_cast<u8>(bytecode)].effect; }
 
-Instruction::Instruction(std::span<const u8> code, u32 bci)
-    : at_(&code[bci]), bci_(bci), length_(kRows[*at_].length), opcode_(static_cast<Bytecode>(*at_)) {
-  using enum Bytecode;
-  const auto fold_local = [this](Bytecode first_short_form, Bytecode first_long_form) {
-    const u32 number = distance(first_short_form, opcode_);
-    local_ = number % 4;
-    opcode_ = static_cast<Bytecode>(static_cast<u32>(first_long_form) + number / 4);
-  };
-  if (in_range(opcode_, iload_0, aload_3)) {
-    fold_local(iload_0, iload);
-  } else if (in_range(opcode_, istore_0, astore_3)) {
-    fold_local(istore_0, istore);
-  } else if (opcode_ == wide) {
+Instruction::Instruction(std::span<const u8> code, u32 bci) : at_(&code[bci]), bci_(bci) {
+  const Form form = kForms[*at_];
+  opcode_ = form.opcode;
+  length_ = form.length;
+  local_ = form.built_in_local | (at_[form.length > 1 ? 1 : 0] & form.operand_mask);
+  if (length_ != 0) [[likely]]
+    return;
+  if (opcode_ == Bytecode::wide) {
     opcode_ = static_cast<Bytecode>(at_[1]);
     local_ = read16(2);
-    length_ = opcode_ == iinc ? 6 : 4;
-  } else if (is_switch()) {
+    length_ = opcode_ == Bytecode::iinc ? 6 : 4;
+  } else {
     length_ = 4 - bci % 4 + 4 * (is_table() ? 3 + case_count() : 2 + 2 * case_count());
-  } else if (length_ > 1) {
-    local_ = at_[1];
   }
 }
 
