@@ -25,10 +25,12 @@ class FormatChecker {
   // The first adds " in class file NAME".
   [[gnu::cold, gnu::format(printf, 2, 3)]] Thrown reject(const char* pattern, ...);
   [[gnu::cold, gnu::format(printf, 2, 3)]] Thrown reject_verbatim(const char* pattern, ...);
+  [[gnu::cold]] Thrown reject_signature(const char* kind, u16 name, u16 descriptor);
   std::string text(u16 utf8_index) const { return std::string(constants_.utf8_at(utf8_index)); }
   bool is_at_least(u16 major_version) const { return file_.major_version >= major_version; }
 
   Result<void> check_class();
+  Result<void> check_not_module(u16 access);
   Result<void> check_class_access(AccessFlags access);
   Result<void> check_supertypes();
 
@@ -41,6 +43,7 @@ class FormatChecker {
   Result<void> check_index(u16 index, Tag tag);
   bool has_form(u16 utf8_index, Form form);
   Result<void> check_field_signature(u16 name, u16 descriptor);
+  Result<void> check_method_forms(u16 name, u16 descriptor);
   Result<void> check_method_signature(u16 name, u16 descriptor);
 
   Result<void> check_field(const MemberInfo& field);

@@ -187,7 +187,7 @@ Result<void> FormatChecker::check_local_variables(std::string_view name, std::sp
   const char* table = has_descriptors ? "LocalVariableTable" : "LocalVariableTypeTable";
   if (!LocalVariableTable::fills(contents)) return reject("%s has wrong length", table);
   for (const LocalVariableRow row : LocalVariableTable(contents.data())) {
-    if (row.start_bci >= code.bytecode.size()) return reject("Invalid pc %u in %s", row.start_bci, table);
+    if (row.start_bci >= code.bytecode.size()) return reject("Invalid start_pc %u in %s", row.start_bci, table);
     if (size_t{row.start_bci} + row.length > code.bytecode.size())
       return reject("Invalid length %u in %s", row.length, table);
     if (!constants_.has(row.name, Tag::Utf8))
@@ -253,6 +253,7 @@ Result<void> FormatChecker::check_inner_classes(std::span<const u8> contents) {
     if (row.simple_name != 0 && !constants_.has(row.simple_name, Tag::Utf8))
       return reject("inner_name_index %u has bad constant type", row.simple_name);
     if (row.inner == row.outer) return reject("Class is both outer and inner class");
+    TRY(check_not_module(row.access));
     TRY(check_class_access(nested_class_access(row, file_.major_version)));
   }
   return {};

@@ -5,6 +5,17 @@
 namespace dewar {
 namespace {
 
+bool has_bad_class_name(std::string_view descriptor) {
+  for (size_t start = descriptor.find('L'); start != std::string_view::npos; start = descriptor.find('L', start)) {
+    const size_t end = descriptor.find(';', ++start);
+    if (end == std::string_view::npos) break;
+    const std::string_view name = descriptor.substr(start, end - start);
+    if (name.starts_with('[') || !is_class_name(name)) return true;
+    start = end;
+  }
+  return false;
+}
+
 u16 version_introducing(Tag tag) {
   if (tag == Tag::Dynamic) return kJava11;
   return tag == Tag::MethodHandle || tag == Tag::MethodType || tag == Tag::InvokeDynamic ? kJava7 : kJava1;
@@ -83,7 +94,7 @@ Result<void> FormatChecker::check_meaning(u16 index) {
     case Tag::NameAndType: {
       const u16 name = constants_.name_index_at(index);
       const u16 descriptor = constants_.descriptor_index_at(index);
-      return constants_.utf8_at(descriptor).starts_with('(') ? check_method_signature(name, descriptor)
+      return constants_.utf8_at(descriptor).starts_with('(') ? check_method_forms(name, descriptor)
                                                              : check_field_signature(name, descriptor);
     }
     case Tag::Fieldref:
@@ -136,26 +147,36 @@ bool FormatChecker::has_form(u16 utf8_index, Form form) {
   return matches;
 }
 
+Thrown FormatChecker::reject_signature(const char* kind, u16 name, u16 descriptor) {
+  if (has_bad_class_name(constants_.utf8_at(descriptor)))
+    return reject("Class name is empty or contains illegal character in descriptor");
+  return reject_verbatim("%s \"%s\" in class %s has illegal signature \"%s\"", kind, text(name).c_str(), name_.c_str(),
+                         text(descriptor).c_str());
+}
+
 Result<void> FormatChecker::check_field_signature(u16 name, u16 descriptor) {
   if (!has_form(name, kFieldName))
     return reject_verbatim("Illegal field name \"%s\" in class %s", text(name).c_str(), name_.c_str());
   if (has_form(descriptor, kFieldDescriptor)) return {};
-  return reject_verbatim("Field \"%s\" in class %s has illegal signature \"%s\"", text(name).c_str(), name_.c_str(),
-                         text(descriptor).c_str());
+  return reject_signature("Field", name, descriptor);
 }
 
-Result<void> FormatChecker::check_method_signature(u16 name, u16 descriptor) {
+Result<void> FormatChecker::check_method_forms(u16 name, u16 descriptor) {
   if (!has_form(name, kMethodName))
     return reject_verbatim("Illegal method name \"%s\" in class %s", text(name).c_str(), name_.c_str());
+  if (has_form(descriptor, kMethodDescriptor)) return {};
+  return reject_signature("Method", name, descriptor);
+}
+
+// JVMS 2.9: initialisers return nothing, and that of a class takes nothing.
+Result<void> FormatChecker::check_method_signature(u16 name, u16 descriptor) {
+  TRY(check_method_forms(name, descriptor));
   const std::string_view name_text = constants_.utf8_at(name);
+  if (name_text[0] != '<') return {};
   const std::string_view descriptor_text = constants_.utf8_at(descriptor);
-  // JVMS 2.9: initialisers return nothing, and that of a class takes nothing.
-  const bool suits_name =
-      name_text[0] != '<' ||
-      (name_text == "<clinit>" && is_at_least(kJava7) ? descriptor_text == "()V" : descriptor_text.ends_with('V'));
-  if (suits_name && has_form(descriptor, kMethodDescriptor)) return {};
-  return reject_verbatim("Method \"%s\" in class %s has illegal signature \"%s\"", text(name).c_str(), name_.c_str(),
-                         text(descriptor).c_str());
+  if (name_text == "<clinit>" && is_at_least(kJava7) ? descriptor_text == "()V" : descriptor_text.ends_with('V'))
+    return {};
+  return reject_signature("Method", name, descriptor);
 }
 
 }  // namespace dewar

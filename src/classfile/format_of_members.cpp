@@ -26,10 +26,6 @@ std::expected<void, FormatError> check_format(const ClassFile& file, const char*
 }
 
 std::expected<void, FormatError> FormatChecker::run() {
-  if (is_at_least(kJava9) && (file_.access & AccessFlags::kModule) != 0) {
-    return std::unexpected(FormatError{FormatError::Kind::ModuleDescriptor,
-                                       name_ + " is not a class because access_flag ACC_MODULE is set"});
-  }
   if (!check_class().ok()) return std::unexpected(std::move(error_));
   return {};
 }
@@ -50,7 +46,14 @@ Thrown FormatChecker::reject_verbatim(const char* pattern, ...) {
   return {};
 }
 
+Result<void> FormatChecker::check_not_module(u16 access) {
+  if (!is_at_least(kJava9) || (access & AccessFlags::kModule) == 0) return {};
+  error_ = {FormatError::Kind::ModuleDescriptor, name_ + " is not a class because access_flag ACC_MODULE is set"};
+  return Thrown{};
+}
+
 Result<void> FormatChecker::check_class() {
+  TRY(check_not_module(file_.access));
   TRY(check_constants());
   TRY(check_class_access(file_.class_access()));
   if (!constants_.has(file_.this_class, Tag::Class))
@@ -133,15 +136,15 @@ Result<void> FormatChecker::check_method(const MemberInfo& method) {
     return reject("Illegal constant pool index %u for method name", method.name);
   if (!constants_.has(method.descriptor, Tag::Utf8))
     return reject("Illegal constant pool index %u for method signature", method.descriptor);
+  const std::string_view name = constants_.utf8_at(method.name);
+  if (name == "<init>" && file_.class_access().is_interface())
+    return reject_verbatim("Interface cannot have a method named <init>, class file %s", name_.c_str());
   TRY(check_method_signature(method.name, method.descriptor));
 
-  const std::string_view name = constants_.utf8_at(method.name);
   const AccessFlags access = file_.method_access(method);
   if (name == "<clinit>") {
     if (is_at_least(kJava7) && (method.access & AccessFlags::kStatic) == 0)
       return reject("Method <clinit> is not static");
-  } else if (name == "<init>" && file_.class_access().is_interface()) {
-    return reject("Interface cannot have a method named <init>");
   } else if (!is_legal_method_access(access, name == "<init>")) {
     return reject_verbatim("Method %s in class %s has illegal modifiers: 0x%X", text(method.name).c_str(),
                            name_.c_str(), method.access);

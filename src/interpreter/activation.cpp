@@ -17,9 +17,9 @@ Cell boundary_cell{{static_cast<u16>(Op::leave_activation), length_and_slots(0, 
   if (!check_stack_room(thread, thread.execution.top_frame->end()).ok()) return nullptr;
   if (!needs_selection) return &method;
   Class& receiver = thread.execution.arguments[0].ref()->type();
-  Method* selected = select_interface_method(receiver, method);
-  if (selected == nullptr) static_cast<void>(raise_selection_error(thread, receiver, method));
-  return selected;
+  if (Method* selected = select_interface_method(receiver, method)) return selected;
+  const Result<Method*> nonpublic = select_nonpublic_method(thread, receiver, method);
+  return nonpublic.ok() ? nonpublic.value() : nullptr;
 }
 
 }  // namespace

@@ -141,7 +141,8 @@ HANDLER(call_virtual) {
   Method* selected = select_method(receiver->type(), *callee);
   if (selected == nullptr) [[unlikely]] {
     sp -= callee->argument_slots;
-    THROW(raise_selection_error(thread, receiver->type(), *callee));
+    selected = CALL_RUNTIME(select_nonpublic_method(thread, receiver->type(), *callee));
+    sp += callee->argument_slots;
   }
   callee = selected;
   CONTINUE_IN(invoke);

@@ -56,7 +56,7 @@ class Checker : Pinned {
   Result<Type> pop_receiver_of_putfield(Type holder, u16 index);
   Result<void> check_invoke(const Instruction& instruction);
   Result<void> check_invoke_operands(const Instruction& instruction, u32 argument_slots);
-  Result<void> check_special_target(Type holder, u16 index);
+  Result<void> check_special_target(Type holder);
   Result<void> pop_receiver(Bytecode opcode, Type holder, u16 index);
   Result<void> check_construction(Type holder, u16 index);
   Result<bool> may_access(Type holder, u16 index, Type receiver);

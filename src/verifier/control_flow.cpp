@@ -133,8 +133,12 @@ Result<void> Checker::check_handlers() {
 
 Result<void> Checker::check_flow(u32 target_bci, std::span<const Type> stack, const char* complaint) {
   const StackMap::Entry* target = stack_map_.find(target_bci);
-  if (target == nullptr)
+  if (target == nullptr) {
+    const auto offset = static_cast<i32>(target_bci - reporter_.bci);
+    if (offset < -UINT16_MAX || offset > UINT16_MAX)
+      return reporter_.reject("Illegal target of jump or branch (bci %u + offset %d)", reporter_.bci, offset);
     return reporter_.reject("Expecting a stackmap frame at branch target %d", static_cast<i32>(target_bci));
+  }
   if (const StackMap::Objection objection = TRY(stack_map_.compare(frame_, stack, *target)))
     return reporter_.because(reporter_.reject("%s %u", complaint, target_bci), *objection);
   return {};

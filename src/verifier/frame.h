@@ -47,7 +47,10 @@ class Frame : Pinned {
     return found == wanted ? found : check_operand(found, wanted);
   }
   Result<Type> pop(Type wanted) {
-    if (wanted.is_category2()) TRY(pop_slot(wanted.tail()));
+    if (wanted.is_category2()) {
+      if (depth_ < 2) return underflow();
+      TRY(pop_slot(wanted.tail()));
+    }
     return pop_slot(wanted);
   }
   // It need not be initialised.

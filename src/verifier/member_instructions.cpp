@@ -12,7 +12,8 @@ Result<void> Checker::check_field_access(const Instruction& instruction) {
   const Type value = types_.of_descriptor(descriptor_at(index));
   if (opcode == Bytecode::getstatic) return frame_.push(value);
   const bool is_load = opcode == Bytecode::getfield;
-  if (!is_load) TRY(frame_.pop(value));
+  if (!is_load && value.is_category2()) TRY(frame_.pop_slot(value.tail()));
+  if (!is_load) TRY(frame_.pop_slot(value));
   if (opcode == Bytecode::putstatic) return {};
 
   const Type holder = types_.class_at(constants_.class_index_at(index));
@@ -64,7 +65,7 @@ Result<void> Checker::check_invoke(const Instruction& instruction) {
     return reporter_.reject("Illegal call to internal method");
   const bool has_receiver = opcode != invokestatic && opcode != invokedynamic;
   const Type holder = has_receiver ? types_.class_at(constants_.class_index_at(index)) : Type();
-  if (opcode == invokespecial && !is_constructor) TRY(check_special_target(holder, index));
+  if (opcode == invokespecial && !is_constructor) TRY(check_special_target(holder));
 
   for (size_t slot = parameters_.size(); slot-- > 0;) TRY(frame_.pop_slot(parameters_[slot]));
   if (has_receiver) TRY(is_constructor ? check_construction(holder, index) : pop_receiver(opcode, holder, index));
@@ -85,14 +86,14 @@ Result<void> Checker::check_invoke_operands(const Instruction& instruction, u32 
 }
 
 // JVMS 4.9.2: invokespecial names this class, a superclass or a direct superinterface.
-Result<void> Checker::check_special_target(Type holder, u16 index) {
+Result<void> Checker::check_special_target(Type holder) {
   if (types_.are_same(holder, types_.self()) || is_superclass_entry(holder)) return {};
   for (const u16 interface : file_.interfaces) {
     if (types_.are_same(holder, types_.class_at(interface))) return {};
   }
   if (!TRY(types_.is_assignable(types_.self(), holder)))
     return reporter_.reject("Bad invokespecial instruction: current class isn't assignable to reference class.");
-  if (constants_.tag_at(index) == Tag::InterfaceMethodref)
+  if (!types_.are_same(holder, kObject) && TRY(hierarchy_.is_interface(types_.name_of(holder))))
     return reporter_.reject(
         "Bad invokespecial instruction: interface method to invoke is not in a direct superinterface.");
   return {};

@@ -18,7 +18,8 @@ constexpr u8 kObjectItem = 7, kUninitializedItem = 8;
 
 Result<void> StackMap::decode(std::span<const u8> attribute, const Frame& initial, u32 argument_slots) {
   entries_.clear();
-  if (attribute.empty()) return {};
+  // HotSpot ignores whatever follows a count of zero.
+  if (attribute.empty() || (attribute.size() >= 2 && u16_at(attribute.data()) == 0)) return {};
   links_.clear();
   stacks_.clear();
   max_locals_ = initial.max_locals();

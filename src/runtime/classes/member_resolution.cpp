@@ -63,7 +63,7 @@ Result<void> check_special_reference(Thread& thread, const MemberReference& refe
   if (user == nullptr || !named.is_interface() || user == &named || std::ranges::count(user->interfaces, &named) != 0)
     return {};
   return raise(thread, exception::IncompatibleClassChange,
-               "Interface method reference: '%s', is in an indirect superinterface of %s",
+               "Interface method reference: '%s', is not in a direct superinterface of %s",
                describe_method(reference).c_str(), user->external_name().c_str());
 }
 

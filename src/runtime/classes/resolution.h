@@ -63,6 +63,9 @@ inline Dispatch dispatch_of(const Method& method) {
 // JVMS 5.4.6 for a method declared in an interface, remembered in the receiver's dispatch table. Null if the call must
 // throw: the receiver lacks the interface, or the selection is abstract, ambiguous or not public. Takes a leaf lock.
 Method* select_interface_method(Class& receiver, Method& declared);
+// After a null selection by the instruction that the thread is at. Only invokeinterface insists on a public method, so
+// this may yet find one, and then nothing has moved. The dispatch table, which both instructions share, never has it.
+[[gnu::cold]] Result<Method*> select_nonpublic_method(Thread& thread, Class& receiver, Method& declared);
 // The error for a null selection, or for a call that reached an abstract method.
 [[gnu::cold]] Thrown raise_selection_error(Thread& thread, Class& receiver, Method& declared);
 

@@ -8,6 +8,7 @@
 #include "runtime/classes/lookup.h"
 #include "runtime/classes/origins.h"
 #include "runtime/exceptions.h"
+#include "runtime/stack/java_frames.h"
 
 namespace dewar {
 namespace {
@@ -64,6 +65,43 @@ Thrown raise_abstract_method(Thread& thread, const Class& receiver, const Method
   return raise(thread, exception::AbstractMethod, "%s", message.c_str());
 }
 
+struct CallInProgress {
+  Bytecode opcode = Bytecode::nop;
+  const ConstantPool* pool = nullptr;
+  u16 index = 0;
+};
+
+// The instruction of the thread's innermost frame, if that is invokevirtual or invokestatic.
+CallInProgress current_call(Thread& thread) {
+  CallInProgress found;
+  walk_java_frames(thread, [&](const JavaFrame& frame) {
+    if (frame.body->bytecode.empty()) return false;
+    const Instruction call(frame.body->bytecode, frame.bci);
+    if (call.opcode() == Bytecode::invokevirtual || call.opcode() == Bytecode::invokestatic)
+      found = {call.opcode(), frame.body->pool, call.pool_index()};
+    return false;
+  });
+  return found;
+}
+
+// A method handle's virtual call is its lambda form's call of linkToVirtual.
+bool is_at_virtual_call(Thread& thread) {
+  const CallInProgress call = current_call(thread);
+  if (call.opcode == Bytecode::invokestatic) return call.pool->member_at(call.index).name->view() == "linkToVirtual";
+  return call.opcode == Bytecode::invokevirtual;
+}
+
+// A call through the virtual table arrives knowing only the method that it selected.
+const Method& resolved_for(Thread& thread, const Method& selected) {
+  const CallInProgress call = current_call(thread);
+  if (call.opcode != Bytecode::invokevirtual) return selected;
+  const auto [name, descriptor] = call.pool->member_at(call.index);
+  const Class* named = resolved_class(*call.pool, call.pool->class_index_at(call.index));
+  if (named == nullptr || name != selected.name || descriptor != selected.descriptor) return selected;
+  const Method* resolved = lookup_method(*named, name, descriptor);
+  return resolved != nullptr ? *resolved : selected;
+}
+
 }  // namespace
 
 Method* select_interface_method(Class& receiver, Method& declared) {
@@ -73,6 +111,13 @@ Method* select_interface_method(Class& receiver, Method& declared) {
   Method* selected = select_method(receiver, declared);
   if (selected == nullptr || selected->access.is_abstract() || !selected->access.is_public()) return nullptr;
   remember(receiver, declared, *selected);
+  return selected;
+}
+
+Result<Method*> select_nonpublic_method(Thread& thread, Class& receiver, Method& declared) {
+  Method* selected = receiver.is_subtype_of(*declared.holder) ? select_method(receiver, declared) : nullptr;
+  if (selected == nullptr || !is_at_virtual_call(thread)) return raise_selection_error(thread, receiver, declared);
+  if (selected->access.is_abstract()) return raise_abstract_method(thread, receiver, declared, selected);
   return selected;
 }
 
@@ -91,7 +136,7 @@ Thrown raise_selection_error(Thread& thread, Class& receiver, Method& declared) 
   if (!declared.holder->is_interface()) {
     const bool has_slot = declared.vtable_index != Method::kNoVtableIndex;
     const Method* selected = has_slot ? receiver.vtable()[declared.vtable_index] : nullptr;
-    return raise_abstract_method(thread, receiver, declared,
+    return raise_abstract_method(thread, receiver, resolved_for(thread, declared),
                                  has_slot && selected->access.is_abstract() ? selected : nullptr);
   }
   const Method* selected = select_method(receiver, declared);

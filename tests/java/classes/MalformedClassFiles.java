@@ -4,8 +4,12 @@ import static java.lang.constant.ConstantDescs.*;
 import java.io.InputStream;
 import java.lang.classfile.ClassBuilder;
 import java.lang.classfile.attribute.ConstantValueAttribute;
+import java.lang.classfile.attribute.InnerClassInfo;
+import java.lang.classfile.attribute.InnerClassesAttribute;
+import java.lang.constant.MethodTypeDesc;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 
@@ -59,6 +63,16 @@ public class MalformedClassFiles {
         }
         show("abstract and final", builder -> builder.withFlags(ACC_ABSTRACT | ACC_FINAL));
         show("module", builder -> builder.withFlags(ACC_MODULE));
+        show("nested module", builder -> builder.with(InnerClassesAttribute.of(
+                InnerClassInfo.of(Forge.type("B"), Optional.empty(), Optional.empty(), ACC_MODULE))));
+        MethodTypeDesc toInt = MethodTypeDesc.of(CD_int);
+        show("unused constructor with a result", builder -> builder.constantPool().nameAndTypeEntry("<init>", toInt));
+        show("constructor with a result", builder -> builder.constantPool().methodRefEntry(CD_Object, "<init>", toInt));
+        show("constructor in an interface", builder -> builder.withFlags(Forge.INTERFACE).withMethod("<init>", toInt, ACC_PUBLIC | ACC_ABSTRACT, method -> {}));
+        show("empty class name", builder -> builder.constantPool()
+                .nameAndTypeEntry(builder.constantPool().utf8Entry("m"), builder.constantPool().utf8Entry("(L;)V")));
+        show("bracket in a class name", builder -> builder.constantPool()
+                .nameAndTypeEntry(builder.constantPool().utf8Entry("m"), builder.constantPool().utf8Entry("(ILa[b;)V")));
         show("final and volatile", builder -> builder.withField("f", CD_int, ACC_FINAL | ACC_VOLATILE));
         show("private and abstract", Forge.method(ACC_PRIVATE | ACC_ABSTRACT, null));
         show("field name", builder -> builder.withField("a.b", CD_int, 0));

@@ -1,5 +1,8 @@
 import static java.lang.classfile.ClassFile.*;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+
 /** Overriding (JVMS 5.4.5) and selection (5.4.6), in the hierarchies that javac refuses. */
 public class MethodSelection {
     static final int DEFAULT = ACC_PUBLIC;
@@ -68,7 +71,25 @@ public class MethodSelection {
                 .run("C");
     }
 
+    static Forge protectedImplementation() {
+        return interfaces().add("Parent", ACC_PUBLIC | ACC_ABSTRACT, "Object Abstract")
+                .add("C", ACC_PUBLIC, "Parent", Forge.method(ACC_PROTECTED, "protected"));
+    }
+
+    static Object protectedThroughHandle() throws Throwable {
+        Forge forge = protectedImplementation();
+        return MethodHandles.lookup().findVirtual(forge.loadClass("Parent"), "m", MethodType.methodType(String.class))
+                .invoke(forge.loadClass("C").getConstructor().newInstance());
+    }
+
     static void defaults() {
+        Outcome.show("made abstract again", () -> interfaces()
+                .add("Middle", ACC_PUBLIC | ACC_ABSTRACT, "Base", Forge.method(ACC_PUBLIC | ACC_ABSTRACT, null))
+                .add("C", ACC_PUBLIC, "Middle")
+                .call(code -> Forge.make(code, "C").invokevirtual(Forge.type("Base"), "m", Forge.TO_STRING)));
+        Outcome.show("not public, through a class", () -> protectedImplementation()
+                .call(code -> Forge.make(code, "C").invokevirtual(Forge.type("Parent"), "m", Forge.TO_STRING)));
+        Outcome.show("not public, through a handle", MethodSelection::protectedThroughHandle);
         Outcome.show("most specific", () -> throughInterface("Object I Refined Plain", "I"));
         Outcome.show("class wins", () -> throughInterface("Base Refined", "I"));
         Outcome.show("default beside abstract", () -> throughInterface("Object Abstract I", "Abstract"));

@@ -61,6 +61,8 @@ public class Assignability {
         inherit("LT;", "invokespecial M:Sibling:m:()V");
         inherit("LT;", "invokespecial I:Near:m:()V");
         inherit("LT;", "invokespecial I:Far:m:()V");
+        inherit("LT;", "invokespecial M:Far:m:()V");
+        inherit("LT;", "invokespecial I:java/lang/Object:notify:()V");
         String clone = "invokevirtual M:java/lang/Object:clone:()Ljava/lang/Object;";
         inherit("[I", clone);
         inherit("Ljava/lang/Object;", clone);

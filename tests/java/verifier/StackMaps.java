@@ -20,6 +20,7 @@ public class StackMaps {
         code("frame inside an instruction", branch, "s1 2");
         code("frame beyond the code", branch, "s2 4 0");
         code("branch before the code", "goto s-1", "");
+        code("branch far away", "goto_w i70000", "");
         code("branch into an instruction", "iload_0 ifeq s2 return", "s1 4");
         code("dead code", "return return", "");
         code("dead code with a frame", "return return", "s1 1");
@@ -40,6 +41,7 @@ public class StackMaps {
         code("uninitialised without new", branch, "s1 68 8 s0");
         code("truncated table", branch, "s2 4");
         code("padded table", branch, "s1 4 0");
+        code("padded empty table", "return", "s0 0");
         code("tableswitch", "iload_0 tableswitch 1 1 i19 i5 i5 i19 return", "s1 20");
         code("inverted tableswitch", "iload_0 tableswitch 0 0 i15 i5 i4 return", "s1 16");
         code("vast tableswitch", "iload_0 tableswitch 0 0 i15 i-2147483648 i2147483647 return", "s1 16");
