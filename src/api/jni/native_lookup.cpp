@@ -34,7 +34,7 @@ bool append_escaped(std::string& name, std::string_view text) {
 
 Result<void*> ask_loader(Thread& thread, const Method& method, const std::string& symbol) {
   const Root entry_name(thread, TRY(new_string(thread, symbol)));
-  const Ref<> java_name = TRY(new_string(thread, method.external_name()));
+  const Ref<> java_name = TRY(new_string(thread, method.name->view()));
   const Class& holder = *method.holder;
   const Slot address = TRY(call(thread, *lib::ClassLoader_findNative,
                                 {java_loader_of(holder), holder.mirror(), entry_name.get(), java_name}));

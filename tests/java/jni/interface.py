@@ -1,6 +1,6 @@
 """The JNI functions, and the invocation API."""
 
-from harness import Context
+from harness import Context, require_text
 
 EMBEDDED = """\
 before: 0 VMs, unsupported version -3, unknown option -6
@@ -21,3 +21,12 @@ def test_functions(context: Context) -> None:
 
 def test_invocation(context: Context) -> None:
     context.embedder("embedder").expect(EMBEDDED)
+
+
+def test_binding_without_native_access_names_the_method(context: Context) -> None:
+    library_path, _ = context.native_library("binder")
+    module = context.jar("opener.jar", {"opener/Opener.class": (context.classes / "opener/Opener.class").read_bytes()})
+    result = context.java(library_path, f"--module-path={module}", "--add-modules=opener",
+                          "--enable-native-access=opener", "Binder")
+    result.expect("42\n")
+    require_text(result.stderr, "the warning", "^WARNING: Binder::answer is declared in an unnamed module")
