@@ -3,7 +3,7 @@
   run [java arguments]     run a program on Dewar; with no arguments, the bundled example
   test [options] [names]   run the tests; --help lists the options
   build [targets]          leave a JDK-shaped folder in build/jdk; any other CMake targets are built too
-  bench [options] [names]  time real programs beside HotSpot; `bench kernels` and `bench platform` time parts
+  bench [options] [names]  time real programs beside HotSpot; `bench kernels|platform|compiler` time parts
   package                  make a self-contained tarball and a .deb in build/packages
   fuzz [seconds]           fuzz the class-file parser and the verifier, each for that long
   lint [checks or files]   check format, layering, clang-tidy's rules and the Python sources
@@ -53,9 +53,10 @@ def bench(*arguments: str) -> None:
     if arguments[:1] in (("kernels",), ("platform",)):
         _become(sys.executable, ROOT / "bench" / arguments[0] / "run", "--jdk", IMAGE, *reference, *arguments[1:])
     workloads = (sys.executable, ROOT / "bench/workloads/run")
+    command, arguments = ("compiler", arguments[1:]) if arguments[:1] == ("compiler",) else ("time", arguments)
     if "--help" not in arguments:
         run_step([*workloads, "setup", *reference, *arguments])
-    _become(*workloads, "time", "--jdk", IMAGE, *reference, *arguments)
+    _become(*workloads, command, "--jdk", IMAGE, *reference, *arguments)
 
 
 def package() -> None:

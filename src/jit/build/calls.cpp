@@ -19,6 +19,8 @@ constexpr u32 kHotSize = 280;
 constexpr u32 kLargeCodeSize = 1600;
 constexpr u32 kMaxDepth = 12;
 constexpr u32 kMaxForcedDepth = 120;
+// Deoptimisation pushes frames without checking for room.
+constexpr u32 kLargestFrame = 300;
 constexpr u32 kNodeBudget = 3000;
 constexpr u32 kForcedNodeBudget = 25'000;
 // Calls for each call of the root.
@@ -207,7 +209,7 @@ bool MethodBuilder::should_inline(Method& target, Arguments arguments) {
   }
   const size_t size = body.bytecode.size();
   const u32 nodes = emit_.graph.node_count;
-  if (depth > kMaxForcedDepth || nodes > kForcedNodeBudget) return false;
+  if (u32{body.max_locals} + body.max_stack > kLargestFrame || depth > kMaxForcedDepth || nodes > kForcedNodeBudget) return false;
   if (target.hints.has(Hints::kForceInline)) {
     // A lambda form is worth inlining only for a known handle; the same form may then serve at several depths.
     if (recursion > 1 && !(target.hints.has(Hints::kLambdaForm) && !arguments.empty() && arguments[0]->is_object()))
