@@ -104,6 +104,11 @@ COLD_HANDLER(call_static_uninitialized) {
   CONTINUE_IN(invoke_method);
 }
 
+HANDLER(call_square_root) {
+  sp[-2] = std::sqrt(sp[-2].as<double>());
+  NEXT(3);
+}
+
 HANDLER(call_direct) {
   callee = link_of(pc).method;
   if (!receiver_of(*callee, sp)) [[unlikely]]
@@ -318,8 +323,8 @@ COLD_HANDLER(dispatch_exception) {
 }
 
 void install_call_handlers() {
-  install(Op::call_static,
-          {call_static, call_static_uninitialized, call_direct, call_virtual, call_checked, call_with_appendix});
+  install(Op::call_static, {call_static, call_static_uninitialized, call_square_root, call_direct, call_virtual,
+                            call_checked, call_with_appendix});
   install(Op::ireturn,
           {return_value<1>, return_value<2>, return_value<1>, return_value<2>, return_value<1>, return_value<0>});
   install(Op::return_narrow, {return_narrow});

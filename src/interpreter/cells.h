@@ -24,6 +24,8 @@ enum class Op : u16 {
   load_last = load_first + 5,
   store_first,
   store_last = store_first + 5,
+  // A one-byte aload and the getfield after it, for a field of four bytes.
+  load_and_get_word,
   iinc_wide,
   loop_goto,
   return_narrow,
@@ -44,6 +46,7 @@ enum class Op : u16 {
   putfield_volatile,
   call_static,
   call_static_uninitialized,
+  call_square_root,  // The library computes it bit by bit.
   call_direct,
   call_virtual,
   call_checked,
@@ -96,7 +99,7 @@ union Link {
   Slot primitive;
   const Ref<>* reference;
   Field* field;
-  Method* method;  // Of call_static, call_static_uninitialized and call_direct.
+  Method* method;  // Of the calls before call_virtual.
   CallSite* call_site;
   TypeSite* type_site;  // Of checkcast and instanceof.
   Class* type;          // Of the instructions that allocate.
@@ -110,6 +113,8 @@ inline Op op_of(const Cell* pc) {
 constexpr u16 length_and_slots(u32 length, u32 slots) { return length | slots << 8; }
 inline u32 length_of(const Cell* pc) { return pc->operand & 0xff; }
 inline u32 result_slots_of(const Cell* pc) { return pc->operand >> 8; }
+
+constexpr i32 kFollowsShortLoad = -1;
 
 // A conditional branch or a goto has its distance in `operand`, and then these counts. goto_w has it in cell 2.
 constexpr u32 kTakenCell = 1;

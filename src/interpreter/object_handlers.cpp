@@ -44,6 +44,16 @@ HANDLER(get_field) {
   NEXT(3);
 }
 
+HANDLER(load_and_get_word) {
+  const Ref<> object = locals[pc->operand].ref();
+  if (!object) [[unlikely]] {
+    *sp++ = object;
+    NEXT(1);
+  }
+  *sp++ = object->get<i32>(pc[3].count);
+  NEXT(4);
+}
+
 template <BasicType Type>
 HANDLER(put_field) {
   Slot* operands = sp - 1 - slot_count(Type);
@@ -237,6 +247,7 @@ COLD_HANDLER(throw_null_pointer) { THROW(raise(thread, exception::NullPointer));
 
 void install_object_handlers() {
   install(Op::link, {link});
+  install(Op::load_and_get_word, {load_and_get_word});
   install(Op::getfield_first,
           {get_field<Reference>, get_field<Int>, get_field<Long>, get_field<Byte>, get_field<Char>, get_field<Short>});
   install(Op::putfield_first, {put_field<Reference>, put_field<Int>, put_field<Long>, put_field<Byte>, put_field<Char>,

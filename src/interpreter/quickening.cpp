@@ -58,8 +58,10 @@ class Quickener {
     const Bytecode opcode = instruction_.opcode();
     Field& field = *TRY(link_field(thread_, body_, instruction_.pool_index(), opcode));
     link_.field = &field;
-    pc_[2].count = field.offset;
+    const bool follows_short_load = std::exchange(pc_[2].word, static_cast<i32>(field.offset)) == kFollowsShortLoad;
     const bool is_volatile = field.access.is_volatile();
+    if (follows_short_load && size_of(field.type) == 4 && !is_volatile)
+      std::atomic_ref(pc_[-1].op).store(static_cast<u16>(Op::load_and_get_word), std::memory_order_release);
     switch (opcode) {
       case Bytecode::getstatic:
         return become(field.holder->is_initialized() && size_of(field.type) == 4 && !is_volatile ? Op::getstatic_word
@@ -83,6 +85,9 @@ class Quickener {
     if (call.appendix == nullptr && call.required_receiver == nullptr && call.dispatch == Dispatch::Direct) {
       link_.method = &method;
       if (!method.access.is_static()) return become(Op::call_direct);
+      if (method.hints.has(Hints::kIntrinsicCandidate) && method.name->view() == "sqrt" &&
+          method.descriptor->view() == "(D)D")
+        return become(Op::call_square_root);
       return become(method.holder->is_initialized() ? Op::call_static : Op::call_static_uninitialized);
     }
     link_.call_site = make(CallSite{call});

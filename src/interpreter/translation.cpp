@@ -101,8 +101,12 @@ Cell* translate(MethodBody& body) {
 
   set(cells + kEntryBci, Op::method_entry, length_and_slots(1, 0));
   if (body.bytecode.empty()) set(cells, body_op(body.method->kind));
+  bool follows_short_load = false;
   for_each_instruction(body, [&](const Instruction& instruction) {
     Cell* cell = cells + instruction.bci();
+    // Until a getfield is linked, its last cell says whether it can be fused with the instruction before.
+    if (follows_short_load && instruction.opcode() == Bytecode::getfield) cell[2].word = kFollowsShortLoad;
+    follows_short_load = instruction.is_load() && instruction.length() == 1;
     if (!needs_link(instruction.opcode())) return translate_instruction(*body.method, instruction, cell);
     set(cell, Op::link, length_and_slots(instruction.length(), result_slots(body, instruction)));
     cell[1].count = cell - reinterpret_cast<Cell*>(link++);

@@ -53,7 +53,7 @@ void MethodBuilder::build_invoke() {
 
   const Bytecode opcode = instruction_.opcode();
   if (opcode != Bytecode::invokestatic && opcode != Bytecode::invokedynamic) require_non_null(arguments[0]);
-  if (method.access.is_static()) require_initialized(*method.holder);
+  if (method.access.is_static() && op != call_square_root) require_initialized(*method.holder);
   if (op == call_with_appendix) arguments.back() = emit_.object(*site->call.appendix);
   if (site != nullptr && site->call.dispatch != Dispatch::Direct) return invoke_virtual(method, arguments, site);
   if (site != nullptr && site->call.required_receiver != nullptr)
@@ -209,7 +209,8 @@ bool MethodBuilder::should_inline(Method& target, Arguments arguments) {
   }
   const size_t size = body.bytecode.size();
   const u32 nodes = emit_.graph.node_count;
-  if (u32{body.max_locals} + body.max_stack > kLargestFrame || depth > kMaxForcedDepth || nodes > kForcedNodeBudget) return false;
+  if (u32{body.max_locals} + body.max_stack > kLargestFrame || depth > kMaxForcedDepth || nodes > kForcedNodeBudget)
+    return false;
   if (target.hints.has(Hints::kForceInline)) {
     // A lambda form is worth inlining only for a known handle; the same form may then serve at several depths.
     if (recursion > 1 && !(target.hints.has(Hints::kLambdaForm) && !arguments.empty() && arguments[0]->is_object()))
