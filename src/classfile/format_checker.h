@@ -26,6 +26,7 @@ class FormatChecker {
   [[gnu::cold, gnu::format(printf, 2, 3)]] Thrown reject(const char* pattern, ...);
   [[gnu::cold, gnu::format(printf, 2, 3)]] Thrown reject_verbatim(const char* pattern, ...);
   [[gnu::cold]] Thrown reject_signature(const char* kind, u16 name, u16 descriptor);
+  [[gnu::cold]] Thrown reject_index(std::string_view attribute_name, u16 index);
   std::string text(u16 utf8_index) const { return std::string(constants_.utf8_at(utf8_index)); }
   bool is_at_least(u16 major_version) const { return file_.major_version >= major_version; }
 

@@ -57,19 +57,27 @@ Result<void> FormatChecker::check_common_attribute(std::string_view name, std::s
   return {};
 }
 
+Thrown FormatChecker::reject_index(std::string_view attribute_name, u16 index) {
+  static constexpr std::pair<std::string_view, const char*> kRoles[] = {
+      {"NestHost", "Nest-host"}, {"NestMembers", "Nest member"}, {"PermittedSubclasses", "Permitted subclass"}};
+  for (const auto& [name, role] : kRoles) {
+    if (name == attribute_name) return reject("%s class_info_index %u has bad constant type", role, index);
+  }
+  return reject("Invalid constant pool index %u in %s attribute", index, std::string(attribute_name).c_str());
+}
+
 Result<void> FormatChecker::check_single_index(std::string_view name, std::span<const u8> contents, Tag tag) {
   if (contents.size() != 2) return reject("Wrong %s attribute length %zu", std::string(name).c_str(), contents.size());
   const u16 index = u16_at(contents.data());
   if (constants_.has(index, tag)) return {};
-  return reject("Invalid constant pool index %u in %s attribute", index, std::string(name).c_str());
+  return reject_index(name, index);
 }
 
 Result<void> FormatChecker::check_class_list(std::string_view name, std::span<const u8> contents) {
   if (!IndexTable::fills(contents))
     return reject("Wrong %s attribute length %zu", std::string(name).c_str(), contents.size());
   for (const u16 index : IndexTable(contents.data())) {
-    if (!constants_.has(index, Tag::Class))
-      return reject("Invalid constant pool index %u in %s attribute", index, std::string(name).c_str());
+    if (!constants_.has(index, Tag::Class)) return reject_index(name, index);
   }
   return {};
 }
@@ -234,8 +242,10 @@ Result<void> FormatChecker::check_class_attributes() {
     }
     TRY(check_unique(name, seen));
   }
-  if (contains(seen, "NestHost") && contains(seen, "NestMembers"))
-    return reject("Conflicting NestHost and NestMembers attributes");
+  if (contains(seen, "NestHost") && contains(seen, "NestMembers")) {
+    const bool is_host_first = std::ranges::find(seen, "NestHost") < std::ranges::find(seen, "NestMembers");
+    return reject("Conflicting %s attributes", is_host_first ? "NestHost and NestMembers" : "NestMembers and NestHost");
+  }
   if (bootstrap_methods_used_ > 0 && !contains(seen, "BootstrapMethods"))
     return reject("Missing BootstrapMethods attribute");
   return {};

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "classfile/class_file.h"
+#include "object/class_definition.h"
+
 namespace dewar {
 namespace {
 
@@ -9,8 +12,9 @@ bool is_inherited_everywhere(const Method& method) {
   return method.access.has(AccessFlags::kPublic | AccessFlags::kProtected);
 }
 
-// Overriding is transitive, so any method that has ever held the slot will do.
+// Since Java 7 overriding is transitive, so any method that has ever held the slot will do.
 bool overrides_slot(const Class& type, u32 slot) {
+  if (type.definition->major_version < kJava7) return can_override(type, *type.super->vtable()[slot]);
   for (Class* super = type.super; super != nullptr && slot < super->vtable_length; super = super->super) {
     if (can_override(type, *super->vtable()[slot])) return true;
   }

@@ -47,12 +47,11 @@ class Frame : Pinned {
     return found == wanted ? found : check_operand(found, wanted);
   }
   Result<Type> pop(Type wanted) {
-    if (wanted.is_category2()) {
-      if (depth_ < 2) return underflow();
-      TRY(pop_slot(wanted.tail()));
-    }
+    if (wanted.is_category2()) TRY(pop_slot(wanted.tail()));
     return pop_slot(wanted);
   }
+  // The same, but a lone slot in place of two is an underflow, as HotSpot reports it of arithmetic and stores.
+  Result<Type> pop_whole(Type wanted) { return wanted.is_category2() && depth_ < 2 ? underflow() : pop(wanted); }
   // It need not be initialised.
   Result<Type> pop_reference() {
     const Type found = TRY(pop_any_slot());

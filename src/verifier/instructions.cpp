@@ -92,7 +92,7 @@ Result<void> Checker::check_instruction(const Instruction& instruction) {
 Result<void> Checker::apply_fixed_effect(Bytecode opcode) {
   const FixedEffect& effect = kFixedEffects[static_cast<u8>(opcode)];
   for (const Kind popped : effect.popped) {
-    if (popped != Kind::Top) TRY(frame_.pop(popped));
+    if (popped != Kind::Top) TRY(frame_.pop_whole(popped));
   }
   return effect.pushed != Kind::Top ? frame_.push(effect.pushed) : Result<void>();
 }
@@ -105,7 +105,7 @@ Result<void> Checker::check_load(const Instruction& instruction) {
 
 Result<void> Checker::check_store(const Instruction& instruction) {
   const Type type = kFixedEffects[static_cast<u8>(instruction.opcode())].popped[0];
-  return frame_.set_local(instruction.local(), TRY(frame_.pop(type)));
+  return frame_.set_local(instruction.local(), TRY(frame_.pop_whole(type)));
 }
 
 Result<Type> Checker::pop_array(Bytecode opcode, char element) {
@@ -125,7 +125,7 @@ Result<void> Checker::check_array_load(Bytecode opcode) {
 
 Result<void> Checker::check_array_store(Bytecode opcode) {
   const char element = kArrayElements[distance(Bytecode::iastore, opcode)];
-  TRY(frame_.pop(element == 'L' ? kObject : kind_of_primitive(element)));
+  TRY(frame_.pop_whole(element == 'L' ? kObject : kind_of_primitive(element)));
   TRY(frame_.pop_slot(Kind::Int));
   TRY(pop_array(opcode, element));
   return {};

@@ -12,8 +12,7 @@ Result<void> Checker::check_field_access(const Instruction& instruction) {
   const Type value = types_.of_descriptor(descriptor_at(index));
   if (opcode == Bytecode::getstatic) return frame_.push(value);
   const bool is_load = opcode == Bytecode::getfield;
-  if (!is_load && value.is_category2()) TRY(frame_.pop_slot(value.tail()));
-  if (!is_load) TRY(frame_.pop_slot(value));
+  if (!is_load) TRY(frame_.pop(value));
   if (opcode == Bytecode::putstatic) return {};
 
   const Type holder = types_.class_at(constants_.class_index_at(index));

@@ -92,7 +92,7 @@ bool is_at_virtual_call(Thread& thread) {
 }
 
 // A call through the virtual table arrives knowing only the method that it selected.
-const Method& resolved_for(Thread& thread, const Method& selected) {
+const Method& resolved_for(Thread& thread, Method& selected) {
   const CallInProgress call = current_call(thread);
   if (call.opcode != Bytecode::invokevirtual) return selected;
   const auto [name, descriptor] = call.pool->member_at(call.index);

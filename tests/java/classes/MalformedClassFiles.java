@@ -6,6 +6,8 @@ import java.lang.classfile.ClassBuilder;
 import java.lang.classfile.attribute.ConstantValueAttribute;
 import java.lang.classfile.attribute.InnerClassInfo;
 import java.lang.classfile.attribute.InnerClassesAttribute;
+import java.lang.classfile.attribute.NestHostAttribute;
+import java.lang.classfile.attribute.NestMembersAttribute;
 import java.lang.constant.MethodTypeDesc;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -73,6 +75,11 @@ public class MalformedClassFiles {
                 .nameAndTypeEntry(builder.constantPool().utf8Entry("m"), builder.constantPool().utf8Entry("(L;)V")));
         show("bracket in a class name", builder -> builder.constantPool()
                 .nameAndTypeEntry(builder.constantPool().utf8Entry("m"), builder.constantPool().utf8Entry("(ILa[b;)V")));
+        show("host and members", builder -> builder.with(NestHostAttribute.of(CD_List)).with(NestMembersAttribute.ofSymbols(CD_Map)));
+        show("members and host", builder -> builder.with(NestMembersAttribute.ofSymbols(CD_Map)).with(NestHostAttribute.of(CD_List)));
+        byte[] hosted = with(builder -> builder.with(NestHostAttribute.of(CD_List)));
+        hosted[hosted.length - 1] = 0;
+        Outcome.show("host that is no class", () -> define(hosted));
         show("final and volatile", builder -> builder.withField("f", CD_int, ACC_FINAL | ACC_VOLATILE));
         show("private and abstract", Forge.method(ACC_PRIVATE | ACC_ABSTRACT, null));
         show("field name", builder -> builder.withField("a.b", CD_int, 0));

@@ -37,6 +37,10 @@ public class MethodSelection {
         Outcome.show("public beside package-private", () -> chain("p.A", 0, "q.B", ACC_PUBLIC, "r.C", ACC_PUBLIC));
         Outcome.show("two slots at once", () -> chain("p.A", 0, "q.B", ACC_PUBLIC, "p.C", ACC_PUBLIC, "r.D", ACC_PUBLIC));
         Outcome.show("narrowed", () -> chain("p.A", ACC_PUBLIC, "q.B", 0, "r.C", ACC_PUBLIC));
+        Outcome.show("narrowed, before Java 7", () -> new Forge()
+                .add("p.A", ACC_PUBLIC, "Object", Forge.method(ACC_PUBLIC, "p.A")).add("p.B", ACC_PUBLIC, "p.A", Forge.method(0, "p.B"))
+                .add("q.C", ACC_PUBLIC, "p.B", Forge.method(ACC_PUBLIC, "q.C").andThen(builder -> builder.withVersion(50, 0)))
+                .call(code -> Forge.make(code, "q.C").invokevirtual(Forge.type("p.A"), "m", Forge.TO_STRING)));
         Outcome.show("private between", () -> chain("p.A", ACC_PUBLIC, "p.B", ACC_PRIVATE, "p.C", ACC_PUBLIC));
         Outcome.show("final elsewhere", () -> chain("p.A", ACC_FINAL, "q.B", ACC_PUBLIC));
     }

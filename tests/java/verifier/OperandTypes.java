@@ -10,7 +10,7 @@ public class OperandTypes {
 
     public static void main(String[] arguments) {
         for (String code : new String[] {
-            "iconst_0 fconst_0 iadd", "lconst_0 iconst_0 lshl", "iconst_0 lconst_0 lshl", "iadd", "lconst_0 dneg", "iconst_0 l2i",
+            "iconst_0 fconst_0 iadd", "lconst_0 iconst_0 lshl", "iconst_0 lconst_0 lshl", "iadd", "lconst_0 dneg", "iconst_0 l2i", "iconst_0 lastore",
             "lconst_0 lconst_0 iconst_0", "lconst_0 pop", "lconst_0 pop2", "lconst_0 iconst_0 pop2", "iconst_0 pop2",
             "lconst_0 dup", "lconst_0 dup2 lcmp", "lconst_0 iconst_0 dup_x1", "lconst_0 iconst_0 dup_x2 pop l2i iadd",
             "iconst_0 fconst_0 dup_x1 f2i iadd pop f2i", "lconst_0 iconst_0 swap", "iconst_0 fconst_0 swap ineg",
@@ -38,6 +38,7 @@ public class OperandTypes {
         }
         code("()V", "iconst_0 ireturn");
         code("()I", "return");
+        code("()J", "iconst_0 lreturn");
         code("()Z", "iconst_0 ireturn");
         code("()J", "iconst_0 ireturn");
         code("()I", "aconst_null areturn");
