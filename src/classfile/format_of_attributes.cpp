@@ -228,8 +228,10 @@ Result<void> FormatChecker::check_class_attributes() {
     } else if (name == "BootstrapMethods") {
       TRY(check_bootstrap_methods(contents));
     } else if (name == "NestHost") {
+      if (contains(seen, "NestMembers")) return reject("Conflicting NestMembers and NestHost attributes");
       TRY(check_single_index(name, contents, Tag::Class));
     } else if (name == "NestMembers") {
+      if (contains(seen, "NestHost")) return reject("Conflicting NestHost and NestMembers attributes");
       TRY(check_class_list(name, contents));
     } else if (name == "PermittedSubclasses") {
       if (file_.class_access().is_final()) return reject("PermittedSubclasses attribute in final class");
@@ -241,10 +243,6 @@ Result<void> FormatChecker::check_class_attributes() {
       continue;
     }
     TRY(check_unique(name, seen));
-  }
-  if (contains(seen, "NestHost") && contains(seen, "NestMembers")) {
-    const bool is_host_first = std::ranges::find(seen, "NestHost") < std::ranges::find(seen, "NestMembers");
-    return reject("Conflicting %s attributes", is_host_first ? "NestHost and NestMembers" : "NestMembers and NestHost");
   }
   if (bootstrap_methods_used_ > 0 && !contains(seen, "BootstrapMethods"))
     return reject("Missing BootstrapMethods attribute");

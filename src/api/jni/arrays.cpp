@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "api/jni/environment.h"
+#include "classfile/names.h"
 #include "gc/heap.h"
 #include "runtime/allocation.h"
 #include "runtime/classes/loading.h"
@@ -59,8 +60,11 @@ void set_object_element(JNIEnv* env, jobjectArray array, jsize index, jobject el
     const Ref<> value = to_managed(element);
     const Class& component = *handle_of(array)->type().component;
     if (value && !value->type().is_subtype_of(component)) {
-      return raise(thread, exception::ArrayStore, "type mismatch: can not store %s to %s[%d]",
-                   value->type().external_name().c_str(), component.external_name().c_str(), index);
+      // The index goes in the first pair of brackets.
+      std::string place = source_type_name(handle_of(array)->type().name->view());
+      place.insert(place.find('[') + 1, std::to_string(index));
+      return raise(thread, exception::ArrayStore, "type mismatch: can not store %s to %s",
+                   value->type().external_name().c_str(), place.c_str());
     }
     handle_of<ObjectArray>(array)->put(index, value);
     return {};

@@ -3,6 +3,7 @@
 #include "api/jni/native_methods.h"
 #include "runtime/call.h"
 #include "runtime/classes/by_name.h"
+#include "runtime/classes/definition.h"
 #include "runtime/classes/loading.h"
 #include "runtime/classes/resolution.h"
 #include "runtime/exceptions.h"
@@ -30,6 +31,7 @@ Result<ClassLoader*> context_loader(Thread& thread) {
 jclass find_class(JNIEnv* env, const char* name) {
   return in_vm<jclass>(env, [&](Thread& thread) -> Result<Class*> {
     if (name == nullptr) return raise(thread, exception::NoClassDefFound, "No class name given");
+    TRY(check_name_length(thread, name));
     std::string_view internal_name = name;
     if (internal_name.contains('.')) return raise(thread, exception::NoClassDefFound, "%s", name);
     // HotSpot accepts a field descriptor, and libraries have come to pass one.

@@ -156,10 +156,14 @@ LoaderLock::LoaderLock(Thread& thread, const ClassLoader& loader) {
     lock_.emplace(thread, loader.java_object());
 }
 
+Result<void> check_name_length(Thread& thread, const char* name) {
+  if (std::string_view(name).size() <= kMaxNameLength) return {};
+  return raise(thread, exception::NoClassDefFound, "Class name exceeds maximum length of %zu: %.*s", kMaxNameLength,
+               static_cast<int>(kMaxNameLength), name);
+}
+
 Result<Class*> define_class(Thread& thread, ClassLoader& loader, ClassBytes bytes, const DefinitionRequest& request) {
-  if (request.name != nullptr && std::string_view(request.name).size() > kMaxNameLength)
-    return raise(thread, exception::NoClassDefFound, "Class name exceeds maximum length of %zu: %s", kMaxNameLength,
-                 request.name);
+  if (request.name != nullptr) TRY(check_name_length(thread, request.name));
   if (!loader.is_boot() || request.is_hidden) TRY(make_room_for_metadata(thread));
   std::optional<LoaderLock> lock;
   if (!request.is_hidden) lock.emplace(thread, loader);

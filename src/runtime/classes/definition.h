@@ -25,6 +25,9 @@ struct DefinitionRequest {
   Handle<> class_data;
 };
 
+// Throws NoClassDefFoundError if no class file could hold the name.
+Result<void> check_name_length(Thread& thread, const char* name);
+
 Result<Class*> define_class(Thread& thread, ClassLoader& loader, ClassBytes bytes, const DefinitionRequest& request);
 
 // Holds the monitor of a loader that is not parallel-capable, which expects to load one class at a time.
