@@ -48,9 +48,7 @@ bool is_selected(const MethodBody& body, u32 number) {
   return *flags::CompileOnly == '\0' || matches_any(flags::CompileOnly, body.method->qualified_name());
 }
 
-// False if the method should not be tried again.
 bool compile(Thread& thread, const Task& task, u32 number, arch::Assembler& assembler) {
-  if (!is_selected(*task.body, number)) return false;
   const CompilationTimer timer;
   const bool stores = *flags::WriteCode != '\0';
   Compilation compilation(*task.body, task.bci,
@@ -81,7 +79,10 @@ void serve(Thread& thread) {
   arch::Assembler assembler;
   for (u32 number = 1;; ++number) {
     const Task task = take_task(thread);
-    const bool succeeded = compile(thread, task, number, assembler);
+    // Leaving out paths can leave a loop with no way in but its back edge.
+    const bool succeeded = is_selected(*task.body, number) &&
+                           (compile(thread, task, number, assembler) ||
+                            (task.speculates && compile(thread, {task.body, task.bci, false}, number, assembler)));
     const std::lock_guard lock(compilation_state_lock());
     CompiledEntry& entry = compilation_state_of(*task.body).entry_at(*task.body, task.bci);
     being_compiled = nullptr;
