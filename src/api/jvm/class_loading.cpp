@@ -8,6 +8,7 @@
 #include "runtime/classes/by_name.h"
 #include "runtime/classes/class_loader.h"
 #include "runtime/classes/definition.h"
+#include "runtime/classes/modules.h"
 #include "runtime/exceptions.h"
 #include "runtime/strings.h"
 #include "runtime/unloading.h"
@@ -95,7 +96,8 @@ JVM_EXPORT jclass JVM_LookupDefineClass(JNIEnv* env, jclass lookup_mirror, const
     Class& lookup = class_of(lookup_mirror);
     const bool is_internal = (options & kAccessVmAnnotations) != 0;  // No public API sets it.
     std::optional<OwnerPin> own_owner;
-    if ((options & (kHiddenClass | kStrongLoaderLink)) == kHiddenClass)
+    // The earliest classes stay with the boot loader, which gives them their module once there is one.
+    if ((options & (kHiddenClass | kStrongLoaderLink)) == kHiddenClass && is_java_base_defined())
       watch_owner(own_owner.emplace(*new MetadataOwner(true)).owner());
     const DefinitionRequest request{
         .name = name,
