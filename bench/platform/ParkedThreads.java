@@ -2,13 +2,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
 
 /** The memory and time that it takes to park a million virtual threads, or as many as the argument says. */
 public class ParkedThreads {
+    static volatile boolean isReleased;
+
     public static void main(String[] args) throws Exception {
         int count = args.length > 0 ? Integer.parseInt(args[0]) : 1_000_000;
         CountDownLatch started = new CountDownLatch(count);
-        CountDownLatch released = new CountDownLatch(1);
         Thread[] threads = new Thread[count];
         long heapBefore = liveHeap();
 
@@ -16,24 +18,25 @@ public class ParkedThreads {
         for (int i = 0; i < count; i++) {
             threads[i] = Thread.startVirtualThread(() -> {
                 started.countDown();
-                try {
-                    released.await();
-                } catch (InterruptedException e) {
-                    throw new AssertionError(e);
+                while (!isReleased) {
+                    LockSupport.park();
                 }
             });
         }
         started.await();
         System.out.printf("virtual.start_and_park %d ns%n", (System.nanoTime() - start) / count);
         System.out.printf("virtual.parked_heap %d bytes%n", (liveHeap() - heapBefore) / count);
+        System.out.printf("virtual.peak_resident %d MiB%n", peakResidentKiB() / 1024);
 
         start = System.nanoTime();
-        released.countDown();
+        isReleased = true;
+        for (Thread thread : threads) {
+            LockSupport.unpark(thread);
+        }
         for (Thread thread : threads) {
             thread.join();
         }
         System.out.printf("virtual.unpark_and_end %d ns%n", (System.nanoTime() - start) / count);
-        System.out.printf("virtual.peak_resident %d MiB%n", peakResidentKiB() / 1024);
     }
 
     static long liveHeap() {
