@@ -74,7 +74,7 @@ std::string to_text(std::integral auto value) { return std::to_string(value); }
 
 void note_given_flags() {
   for (const Flag& flag : kFlags)
-    if (!flag.has_default_value()) given_flags.push_back(flag.name);
+    if (!flag.has_default_value()) given_flags.emplace_back(flag.name);
 }
 
 bool Flag::is_given() const { return std::ranges::count(given_flags, name) != 0; }

@@ -102,9 +102,8 @@ class CodeSpace final : public RootSource {
     const size_t end = start + memory.size() + take_free(start + memory.size());
     std::fill_n(owners_ + start / kGranule, memory.size() / kGranule, nullptr);
     used_ -= memory.size();
-    if (auto before = free_by_offset_.lower_bound(start);
-        before != free_by_offset_.begin() && (--before, before->first + before->second == start))
-      start -= take_free(before->first);
+    const auto before = std::make_reverse_iterator(free_by_offset_.lower_bound(start));
+    if (before != free_by_offset_.rend() && before->first + before->second == start) start -= take_free(before->first);
     add_free(start, end - start);
   }
 
