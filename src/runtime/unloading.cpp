@@ -24,6 +24,8 @@ class Unloader final : public ConditionalRoots {
 
  private:
   void begin_marking() override {
+    peak_metadata_bytes = std::max(peak_metadata_bytes.load(), metadata_bytes());
+    peak_code_bytes = std::max(peak_code_bytes.load(), allocated_code_bytes());
     // Whoever holds this lock may have lists of code, and it has been stopped in the middle of using them.
     can_unload_ = hierarchy_lock().try_lock();
     unproven_owners_ = owners;

@@ -17,6 +17,10 @@ void watch_owner(MetadataOwner& owner);
 // Called before defining a class. It collects if metadata has doubled, and throws if it is beyond MaxMetaspaceSize.
 Result<void> make_room_for_metadata(Thread& thread);
 
+// The most that there has been at the start of a full collection, which is the only time that either shrinks.
+inline std::atomic<size_t> peak_metadata_bytes = 0;
+inline std::atomic<size_t> peak_code_bytes = 0;
+
 // For the compiler, which is a layer above. All are called with the world stopped.
 struct UnloadingHooks {
   void (*note_uses)();  // Sets is_in_use for the methods that wait to be compiled.

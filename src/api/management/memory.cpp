@@ -8,13 +8,13 @@
 #include "gc/root_set.h"
 #include "gc/statistics.h"
 #include "gc/workers.h"
-#include "object/metadata_arena.h"
 #include "os/clock.h"
 #include "runtime/call.h"
 #include "runtime/classes/by_name.h"
 #include "runtime/code/installed_code.h"
 #include "runtime/exceptions.h"
 #include "runtime/strings.h"
+#include "runtime/unloading.h"
 
 namespace dewar::management {
 namespace {
@@ -43,10 +43,13 @@ bool manages(Manager manager, Pool pool) {
   return manager == (pool == kMetadata ? kMetadataManager : kCodeManager);
 }
 
-// Nothing outside the heap is ever freed, so this is also the peak.
-MemoryUsage non_heap_usage(Pool pool) {
-  const size_t used = pool == kCode ? allocated_code_bytes() : MetadataArena::total_bytes.load();
-  return {0, used, used, pool == kCode ? flags::ReservedCodeCacheSize : static_cast<size_t>(kUndefined)};
+std::atomic<size_t>& earlier_peak_of(Pool pool) { return pool == kCode ? peak_code_bytes : peak_metadata_bytes; }
+
+MemoryUsage non_heap_usage(Pool pool, size_t at_least = 0) {
+  const size_t used = std::max(pool == kCode ? allocated_code_bytes() : metadata_bytes(), at_least);
+  const size_t limit = pool == kCode ? flags::ReservedCodeCacheSize : flags::MaxMetaspaceSize;
+  // The class that crosses the limit is still defined, and the library refuses a usage above its maximum.
+  return {0, used, used, limit != 0 ? std::max(limit, used) : static_cast<size_t>(kUndefined)};
 }
 
 template <typename Key, size_t N>
@@ -171,8 +174,9 @@ jobject memory_usage(JNIEnv* env, jboolean of_heap) {
 jobject pool_usage(JNIEnv* env, jobject pool) { return usage_of_pool(env, pool, current_usage); }
 
 jobject pool_peak_usage(JNIEnv* env, jobject bean) {
-  return usage_of_pool(
-      env, bean, [](Pool pool) { return is_in_heap(pool) ? gc::peak_usage(gc::Pool{pool}) : non_heap_usage(pool); });
+  return usage_of_pool(env, bean, [](Pool pool) {
+    return is_in_heap(pool) ? gc::peak_usage(gc::Pool{pool}) : non_heap_usage(pool, earlier_peak_of(pool));
+  });
 }
 
 jobject pool_usage_after_collection(JNIEnv* env, jobject pool) {
@@ -182,7 +186,8 @@ jobject pool_usage_after_collection(JNIEnv* env, jobject pool) {
 
 void reset_pool_peak(jobject bean) {
   const Pool pool = pool_of(bean);
-  if (is_in_heap(pool)) gc::reset_peak_usage(gc::Pool{pool});
+  if (is_in_heap(pool)) return gc::reset_peak_usage(gc::Pool{pool});
+  earlier_peak_of(pool) = 0;
 }
 
 jlong collection_count(jobject manager) { return static_cast<jlong>(statistics_of(manager).count); }
