@@ -39,6 +39,22 @@ Range range_of_result(BasicType type) {
   }
 }
 
+std::vector<Type> argument_types(const Method& method) {
+  std::vector<Type> types;
+  if (method.argument_slots > parameter_slots(method.descriptor->view())) types.push_back(Type::Ref);
+  for (const std::string_view parameter : Parameters(method.descriptor->view()))
+    types.push_back(type_of(basic_type_of(parameter)));
+  return types;
+}
+
+// Folding can bring a constant handle to a call of another type, on a path that a type check keeps from ever running.
+bool fits(const Method& primitive, const Method& target) {
+  std::vector<Type> passed = argument_types(primitive);
+  if (primitive.kind != MethodKind::InvokeBasic) passed.pop_back();
+  return passed == argument_types(target) &&
+         (primitive.return_type == BasicType::Void || type_of(primitive.return_type) == type_of(target.return_type));
+}
+
 }  // namespace
 
 void MethodBuilder::build_invoke() {
@@ -164,7 +180,7 @@ void MethodBuilder::invoke_method_handle_primitive(Method& primitive, Arguments 
   const bool dispatches = kind == MethodKind::LinkToVirtual || kind == MethodKind::LinkToInterface;
   if (const Ref<> name = Emitter::object_in(member)) {
     Method& target = method_of_member_name(name);
-    return dispatches ? invoke_virtual(target, passed, nullptr) : invoke(target, passed);
+    if (fits(primitive, target)) return dispatches ? invoke_virtual(target, passed, nullptr) : invoke(target, passed);
   }
   if (dispatches) return call(Op::Call, emit_.method(primitive), primitive, arguments);
   call(Op::Call, field(BasicType::Long, member, lib::MemberName_target.offset), primitive, passed);
