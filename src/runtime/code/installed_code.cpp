@@ -14,6 +14,7 @@
 namespace dewar {
 // Each granule belongs to one piece of code, so that a table finds the code at any pc in one step.
 constexpr size_t kGranule = 64;
+constexpr size_t kLeastStubReserve = 128 * kKiB;
 
 class CodeSpace final : public RootSource {
  public:
@@ -30,6 +31,9 @@ class CodeSpace final : public RootSource {
   u8* allocate(size_t size, InstalledCode* owner) {
     const std::lock_guard lock(mutex_);
     size = align_up(size, kGranule);
+    // A method can do without compiled code, but a native method cannot do without its stub.
+    const bool is_optional = owner != nullptr && owner->object.header.is_stub == 0;
+    if (is_optional && used_ + size > capacity_ - std::max(kLeastStubReserve, capacity_ / 16)) return nullptr;
     const auto best = free_by_size_.lower_bound({size, 0});
     if (best == free_by_size_.end()) return nullptr;
     const auto [available, offset] = *best;
