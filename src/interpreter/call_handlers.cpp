@@ -312,6 +312,7 @@ COLD_HANDLER(dispatch_exception) {
     sp = frame->operands();
     save(thread, pc, sp, frame);
     if (Cell* handler = find_handler(thread, *frame)) {
+      thread.poll();  // A handler that covers itself makes a loop with no branch.
       *sp++ = take_exception(thread);
       pc = handler;
       DISPATCH();

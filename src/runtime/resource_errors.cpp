@@ -121,6 +121,7 @@ void act_on_first_exhaustion() {
   const std::string command = replace_all(flags::OnOutOfMemoryError, "%p", std::to_string(os::current_process_id()));
   if (!command.empty()) {
     announce("#\n# " + error + "\n#   Executing /bin/sh -c \"" + command + "\"...");
+    // NOLINTNEXTLINE(bugprone-command-processor): the user gave a shell command.
     if (std::system(command.c_str()) == -1) std::perror("Cannot run the command for OnOutOfMemoryError");
   }
   if (flags::CrashOnOutOfMemoryError) {
