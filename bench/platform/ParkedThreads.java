@@ -1,4 +1,5 @@
 import java.io.IOException;
+import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
@@ -6,8 +7,6 @@ import java.util.concurrent.locks.LockSupport;
 
 /** The memory and time that it takes to park a million virtual threads, or as many as the argument says. */
 public class ParkedThreads {
-    static volatile boolean isReleased;
-
     public static void main(String[] args) throws Exception {
         int count = args.length > 0 ? Integer.parseInt(args[0]) : 1_000_000;
         CountDownLatch started = new CountDownLatch(count);
@@ -18,7 +17,7 @@ public class ParkedThreads {
         for (int i = 0; i < count; i++) {
             threads[i] = Thread.startVirtualThread(() -> {
                 started.countDown();
-                while (!isReleased) {
+                while (true) {
                     LockSupport.park();
                 }
             });
@@ -27,16 +26,7 @@ public class ParkedThreads {
         System.out.printf("virtual.start_and_park %d ns%n", (System.nanoTime() - start) / count);
         System.out.printf("virtual.parked_heap %d bytes%n", (liveHeap() - heapBefore) / count);
         System.out.printf("virtual.peak_resident %d MiB%n", peakResidentKiB() / 1024);
-
-        start = System.nanoTime();
-        isReleased = true;
-        for (Thread thread : threads) {
-            LockSupport.unpark(thread);
-        }
-        for (Thread thread : threads) {
-            thread.join();
-        }
-        System.out.printf("virtual.unpark_and_end %d ns%n", (System.nanoTime() - start) / count);
+        Reference.reachabilityFence(threads);
     }
 
     static long liveHeap() {
