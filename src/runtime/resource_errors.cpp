@@ -111,8 +111,8 @@ OutOfMemoryPool& pool() {
 }
 
 // The messages, and their order, are HotSpot's.
-void act_on_first_exhaustion() {
-  const std::string error = format("java.lang.OutOfMemoryError: %s", kHeapExhausted);
+void act_on_first_exhaustion(const char* message) {
+  const std::string error = format("java.lang.OutOfMemoryError: %s", message);
   const auto announce = [](const std::string& text) {
     std::puts(text.c_str());
     std::fflush(stdout);
@@ -126,7 +126,7 @@ void act_on_first_exhaustion() {
   }
   if (flags::CrashOnOutOfMemoryError) {
     announce("Aborting due to " + error);
-    fatal("OutOfMemory encountered: %s", kHeapExhausted);
+    fatal("OutOfMemory encountered: %s", message);
   }
   if (flags::ExitOnOutOfMemoryError) {
     constexpr int kStatus = 3;
@@ -152,10 +152,14 @@ Thrown raise_stack_overflow(Thread& thread) {
 
 Thrown raise_out_of_memory(Thread& thread, const char* message) {
   forget_scoped_value_bindings(thread);
-  if (message == nullptr || std::string_view(message) != kHeapExhausted)
-    return raise_without_java(thread, *lib::OutOfMemoryError, message);
+  const std::string_view shortage = message != nullptr ? message : "";
+  // As in HotSpot, a shortage of native memory or of threads sets nothing off.
+  const bool is_a_limit_of_the_vm = shortage == kHeapExhausted || shortage == "Metaspace" ||
+                                    shortage == "Compressed class space" ||
+                                    shortage == "Requested array size exceeds VM limit";
   static std::atomic_flag has_been_exhausted;
-  if (!has_been_exhausted.test_and_set()) act_on_first_exhaustion();
+  if (is_a_limit_of_the_vm && !has_been_exhausted.test_and_set()) act_on_first_exhaustion(message);
+  if (shortage != kHeapExhausted) return raise_without_java(thread, *lib::OutOfMemoryError, message);
   return rethrow(thread, pool().take(thread));
 }
 

@@ -22,6 +22,8 @@ def test_uncaught_exception(context: Context) -> None:
 def test_exit_on_out_of_memory(context: Context) -> None:
     context.java("-Xmx32m", "-XX:+ExitOnOutOfMemoryError", "Ending", "exhaust").expect(
         "Terminating due to java.lang.OutOfMemoryError: Java heap space\n", status=3)
+    context.java("-XX:+ExitOnOutOfMemoryError", "HugeArray").expect(
+        "Terminating due to java.lang.OutOfMemoryError: Requested array size exceeds VM limit\n", status=3)
 
 
 @default_configuration_only
