@@ -259,6 +259,18 @@ HANDLER(return_narrow) {
   CONTINUE_IN(return_value<1>);
 }
 
+COLD_HANDLER(register_finalizer) {
+  callee = lib::Finalizer_register_object;
+  *sp++ = locals[0];
+  CONTINUE_IN(invoke_method);
+}
+
+HANDLER(finish_construction) {
+  if (locals[0].ref()->type().has_finalizer) [[unlikely]]
+    CONTINUE_IN(register_finalizer);
+  CONTINUE_IN(return_value<0>);
+}
+
 HANDLER(native_body) {
   callee = frame->body->method;
   if (CALL_RUNTIME(bind_native(thread, *callee))) {
@@ -328,7 +340,7 @@ void install_call_handlers() {
                             call_checked, call_with_appendix});
   install(Op::ireturn,
           {return_value<1>, return_value<2>, return_value<1>, return_value<2>, return_value<1>, return_value<0>});
-  install(Op::return_narrow, {return_narrow});
+  install(Op::return_narrow, {return_narrow, finish_construction});
   install(Op::method_entry,
           {method_entry, native_body, abstract_body, invoke_basic_body, link_to_body, leave_activation});
 }

@@ -29,6 +29,7 @@ enum class Op : u16 {
   iinc_wide,
   loop_goto,
   return_narrow,
+  finish_construction,  // The return of Object.<init>. It may call, and so has a real return after it.
 
   // These have a link. operand: the instruction's length, and above it the result's slots. cell 1: the link's distance.
   link,

@@ -100,7 +100,7 @@ class Quickener {
     if (type.is_interface() || type.access.is_abstract() || type.is_array())
       return raise(thread_, exception::Instantiation, "%s", type.external_name().c_str());
     link_.type = &type;
-    return become(type.is_initialized() && !type.has_finalizer ? Op::new_quick : Op::new_checked);
+    return become(type.is_initialized() ? Op::new_quick : Op::new_checked);
   }
 
   Thread& thread_;

@@ -2,6 +2,7 @@
 #include "interpreter/cells.h"
 #include "jit/policy.h"
 #include "object/constant_pool.h"
+#include "object/library.h"
 #include "runtime/classes/loading.h"
 
 namespace dewar {
@@ -94,7 +95,7 @@ Cell* translate(MethodBody& body) {
   u32 link_count = 0;
   for_each_instruction(body, [&](const Instruction& instruction) { link_count += needs_link(instruction.opcode()); });
   const size_t prefix = body.handlers.size() + 1;
-  const size_t cell_count = prefix + std::max<size_t>(body.bytecode.size(), 1);
+  const size_t cell_count = prefix + body.bytecode.size() + 1;
   auto* link = static_cast<Link*>(
       allocate_metadata(*body.method->holder, link_count * sizeof(Link) + cell_count * sizeof(Cell)));
   Cell* cells = reinterpret_cast<Cell*>(link + link_count) + prefix;
@@ -111,6 +112,11 @@ Cell* translate(MethodBody& body) {
     set(cell, Op::link, length_and_slots(instruction.length(), result_slots(body, instruction)));
     cell[1].count = cell - reinterpret_cast<Cell*>(link++);
   });
+
+  if (body.method->holder == lib::Object && body.method->is_constructor()) {
+    set(cells, Op::finish_construction, length_and_slots(1, 0));
+    set(cells + 1, Op::return_);
+  }
 
   body.heat_budget = jit::initial_heat_budget(body);
   Cell* winner = nullptr;

@@ -7,7 +7,6 @@
 #include "jit/unloading_hooks.h"
 #include "runtime/allocation.h"
 #include "runtime/call.h"
-#include "runtime/classes/instantiation.h"
 #include "runtime/instruction_errors.h"
 #include "runtime/stack/overflow.h"
 #include "runtime/threads/monitors.h"
@@ -41,7 +40,6 @@ Result<Slot> perform(Thread& thread, RuntimeFunction function, const Slot* argum
     case CheckStack: TRY(check_stack_room(thread, thread.execution.top_frame->end())); [[fallthrough]];
     case Poll: thread.poll(); return Slot();
     case NewInstance: return new_instance_without_barriers(thread, class_at(0));
-    case NewFinalizable: return TRY(instantiate(thread, class_at(0)));
     case NewArray: return TRY(new_array(thread, class_at(0), arguments[1].as<i32>()));
     case NewMultiArray: return new_nested_arrays(thread, arguments);
     case MonitorEnter: monitor_enter(thread, arguments[0].ref(), Blocking::MayUnmount); return Slot();

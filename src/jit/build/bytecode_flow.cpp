@@ -35,6 +35,7 @@ BytecodeFlow::BytecodeFlow(MethodBody& body, u32 entry_bci) : body_(body), words
       if (blocks_[index].is_loop_header) analyze_loop(index, predecessors);
   }
   find_live_locals();
+  if (op_of(cells_of(body)) == Op::finish_construction) live_[0] |= 1;  // It reads the receiver.
 }
 
 void BytecodeFlow::find_blocks(u32 entry_bci) {

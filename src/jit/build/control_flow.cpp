@@ -301,6 +301,7 @@ void MethodBuilder::branch(Test test, u32 branch_bci) {
 }
 
 void MethodBuilder::build_return() {
+  if (op_of(cell()) == dewar::Op::finish_construction) register_finalizer();
   const BasicType type = body_.method->return_type;
   Node* value = type != BasicType::Void ? emit_.narrow(type, pop(type_of(type))) : nullptr;
   if (lock_ != nullptr) exit_monitor(lock_, state_before());

@@ -98,6 +98,7 @@ class MethodBuilder : Pinned {
   Node* new_instance(Class& type);
   // With `actual`, the array's class is that subtype of `type`.
   Node* new_array(Class& type, Node* length, Node* actual = nullptr);
+  void register_finalizer();
   void require_initialized(Class& type);
   void enter_monitor(Node* object, FrameState* state);
   void exit_monitor(Node* object, FrameState* state);

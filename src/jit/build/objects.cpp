@@ -147,24 +147,38 @@ void MethodBuilder::build_allocation() {
   if (opcode == Bytecode::newarray) return push(new_array(primitive_array_class(instruction_.element_type()), pop()));
   Class& type = *link_of(cell()).type;
   if (opcode == Bytecode::anewarray) return push(new_array(type, pop()));
-  std::vector<Node*> arguments{emit_.class_id(type)};
   if (opcode == Bytecode::new_) {
     require_initialized(type);
-    if (!type.has_finalizer) return push(new_instance(type));
-  } else {
-    arguments.push_back(emit_.i32_constant(static_cast<i32>(instruction_.dimensions())));
-    depth_ -= instruction_.dimensions();
-    arguments.insert(arguments.end(), stack_top(), stack_top() + instruction_.dimensions());
-    if (arguments.size() > kMaxArgumentSlots) return fail("too many dimensions");
+    return push(new_instance(type));
   }
-  // Registering a finaliser must not be repeated, so both continue after the instruction.
-  const auto function = opcode == Bytecode::new_ ? RuntimeFunction::NewFinalizable : RuntimeFunction::NewMultiArray;
+  const u32 dimensions = instruction_.dimensions();
+  std::vector<Node*> arguments{emit_.class_id(type), emit_.i32_constant(static_cast<i32>(dimensions))};
+  depth_ -= dimensions;
+  arguments.insert(arguments.end(), stack_top(), stack_top() + dimensions);
+  if (arguments.size() > kMaxArgumentSlots) return fail("too many dimensions");
   push(emit_.append({.op = Op::CallRuntime,
                      .type = Type::Ref,
-                     .value = static_cast<i64>(function),
+                     .value = static_cast<i64>(RuntimeFunction::NewMultiArray),
                      .state = state_in_call(),
                      .object = {&type, true, true}},
                     arguments));
+}
+
+// An object becomes finalisable when Object's constructor completes (JLS 12.6.1).
+void MethodBuilder::register_finalizer() {
+  Node* object = local(0);
+  Node* id = emit_.class_of(object);
+  const Class* known = Emitter::class_in(id);
+  Node* has_finalizer = known != nullptr ? emit_.i32_constant(known->has_finalizer ? 1 : 0)
+                                         : load_from_class(BasicType::Boolean, id, offsetof(Class, has_finalizer));
+  const Test is_ordinary{Condition::Equal, has_finalizer, emit_.i32_constant(0)};
+  if (!has_failed(Trap::Type)) return emit_.guard(is_ordinary, Trap::Type, state_before());
+  const Position finalizable = emit_.split(is_ordinary, 0.999F);
+  defer(deferred_);
+  emit_.here = finalizable;
+  Method& registration = *lib::Finalizer_register_object;
+  call(Op::Call, emit_.method(registration), registration, {&object, 1});
+  if (!deferred_.empty()) merge(deferred_, bci_);
 }
 
 void MethodBuilder::enter_monitor(Node* object, FrameState* state) {

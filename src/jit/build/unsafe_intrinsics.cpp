@@ -32,7 +32,7 @@ bool Intrinsics::unsafe() {
   if (name == "allocateInstance") {
     Class* type = class_argument(1);
     const bool is_plain = type != nullptr && type->kind == ClassKind::Instance && !type->access.is_abstract() &&
-                          !type->has_finalizer && emit_.runtime.is_initialized(*type);
+                          emit_.runtime.is_initialized(*type);
     return is_plain && give(builder_.new_instance(*type));
   }
   if (!target_.descriptor->view().starts_with("(Ljava/lang/Object;J")) return false;

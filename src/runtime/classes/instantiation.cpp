@@ -2,7 +2,6 @@
 
 #include "object/library.h"
 #include "runtime/allocation.h"
-#include "runtime/call.h"
 #include "runtime/classes/loading.h"
 #include "runtime/exceptions.h"
 
@@ -10,9 +9,7 @@ namespace dewar {
 
 Result<Ref<>> instantiate(Thread& thread, Class& type) {
   TRY(initialize(thread, type));
-  const Root object(thread, TRY(new_instance(thread, type)));
-  if (type.has_finalizer) TRY(call(thread, *lib::Finalizer_register_object, {object.get()}));
-  return object.get();
+  return new_instance(thread, type);
 }
 
 Result<Ref<>> instantiate_reflectively(Thread& thread, Class& type) {

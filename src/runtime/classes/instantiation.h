@@ -1,4 +1,4 @@
-// New objects on behalf of Java code. These initialise the class and register a finaliser; no constructor runs.
+// New objects on behalf of Java code. These initialise the class; no constructor runs.
 #pragma once
 
 #include "object/class.h"

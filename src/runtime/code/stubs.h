@@ -39,12 +39,11 @@ enum class RuntimeFunction : u8 {
   ThrowClassCast,    // (object, class)
   Poll,
   CheckStack,
-  NewInstance,     // (class)
-  NewFinalizable,  // (class)
-  NewArray,        // (class, length)
-  NewMultiArray,   // (class, dimensions, lengths ...)
-  MonitorEnter,    // (object)
-  MonitorExit,     // (object)
+  NewInstance,    // (class)
+  NewArray,       // (class, length)
+  NewMultiArray,  // (class, dimensions, lengths ...)
+  MonitorEnter,   // (object)
+  MonitorExit,    // (object)
 };
 
 struct SavedRegisters {
